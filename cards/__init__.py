@@ -1,0 +1,1 @@
+"""The built-in deck. Files are taught in the order of their names."""

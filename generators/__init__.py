@@ -1,0 +1,1 @@
+"""The built-in numeric cards: one module per topic."""

@@ -1,0 +1,3 @@
+from studytool.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""What is studied: notes, problems, the blocks they are made of, and marking."""

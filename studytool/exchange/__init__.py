@@ -1,0 +1,1 @@
+"""Moving cards to other programs."""

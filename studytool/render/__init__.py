@@ -1,0 +1,1 @@
+"""Blocks drawn as terminal text or as HTML."""

@@ -1,0 +1,1 @@
+"""Studying as state machines with no user interface."""

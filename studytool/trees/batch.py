@@ -1,0 +1,49 @@
+"""Many nodes side by side in one array, so that numpy searches them all in one pass."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from studytool.trees.data import Flags, Floats, Indices
+
+
+class Batch:
+    """`rows[j]` lists each node's rows in turn, sorted within the node by predictor j."""
+
+    def __init__(self, rows: Indices, sizes: Indices) -> None:
+        self.rows = rows
+        self.sizes = sizes
+        self.starts = np.cumsum(sizes) - sizes
+
+    @classmethod
+    def of_one_node(cls, columns: Floats, rows: Indices) -> "Batch":
+        return cls(rows[np.argsort(columns[:, rows], kind="stable")], np.array([len(rows)]))
+
+    def spread(self, per_node: NDArray[Any]) -> NDArray[Any]:
+        """Each node's value, repeated at each of its positions."""
+        return np.repeat(per_node, self.sizes, axis=-1)
+
+    @cached_property
+    def n_left(self) -> Indices:
+        """How many of its node's rows lie at or before each position."""
+        return np.asarray(np.arange(1, self.rows.shape[1] + 1) - self.spread(self.starts))
+
+    def running_sums(self, values: NDArray[Any]) -> NDArray[Any]:
+        """Cumulative sums along the positions that start again in each node."""
+        sums = np.cumsum(values, axis=-1)
+        sums -= self.spread(sums[..., self.starts] - values[..., self.starts])
+        return sums
+
+    def keeping(self, nodes: Flags) -> "Batch":
+        if nodes.all():
+            return self
+        return Batch(np.compress(self.spread(nodes), self.rows, axis=1), self.sizes[nodes])
+
+    def divided(self, row_goes_left: Flags) -> "Batch":
+        """All the left children, then all the right ones. Rows stay sorted."""
+        left = row_goes_left[self.rows]
+        n_left = np.add.reduceat(left[0], self.starts, dtype=np.intp)
+        halves = [self.rows[side].reshape(len(self.rows), -1) for side in (left, ~left)]
+        return Batch(np.hstack(halves), np.concatenate([n_left, self.sizes - n_left]))

@@ -1,0 +1,112 @@
+"""Recursive binary splitting."""
+
+import heapq
+from collections.abc import Sequence
+from fractions import Fraction
+
+import numpy as np
+
+from studytool.trees.batch import Batch
+from studytool.trees.criteria import Rss
+from studytool.trees.data import DataError, Indices, Predictors, Rows
+from studytool.trees.limits import Limits
+from studytool.trees.node import Node
+from studytool.trees.search import Search
+from studytool.trees.tree import Tree
+
+
+def grow(
+    X: Rows,
+    y: Rows,
+    *,
+    names: Sequence[str] | None = None,
+    max_depth: int | None = None,
+    max_leaves: int | None = None,
+    n_stop: int = 1,
+    min_leaf: int = 1,
+) -> Tree:
+    """Fit a tree to the rows `X` (or one flat column) and their responses `y`, best first.
+
+    The root has depth 0. A node of at most `n_stop` rows is not split, and no split may leave
+    fewer than `min_leaf` rows on a side.
+    """
+    limits = Limits(max_depth, max_leaves, n_stop, min_leaf)
+    predictors = Predictors.of(X, names)
+    if len(X) != len(y):
+        raise DataError(f"There are {len(X)} rows of predictors but {len(y)} responses.")
+    return _Growth(Search(predictors, Rss(y), min_leaf), limits, np.arange(len(y))).run()
+
+
+def priority(node: Node) -> tuple[Fraction, int]:
+    """Best first: the largest gain, and on a tie the leftmost box."""
+    return -node.gain, node._start
+
+
+class _Growth:
+    def __init__(self, search: Search, limits: Limits, rows: Indices) -> None:
+        self.search = search
+        self.limits = limits
+        self.arrangement = rows.copy()
+        self.goes_left = np.zeros(search.predictors.columns.shape[1], dtype=bool)
+
+    def run(self) -> Tree:
+        root = Node(self.search, self.arrangement, 0, len(self.arrangement), 0)
+        batch = Batch.of_one_node(self.search.predictors.columns, self.arrangement)
+        if self.limits.max_leaves is None:
+            self._by_levels([root], batch)
+        else:
+            self._best_first([root], batch, self.limits.max_leaves)
+        return Tree(root, self.limits, self.search)
+
+    def _by_levels(self, nodes: list[Node], batch: Batch) -> None:
+        # With no cap on leaves the order cannot change the tree, so a level is one numpy pass.
+        while nodes:
+            nodes, batch = self._choose_splits(nodes, batch)
+            if nodes:
+                nodes, batch = self._divide(nodes, batch)
+
+    def _best_first(self, nodes: list[Node], batch: Batch, max_leaves: int) -> None:
+        waiting: list[tuple[tuple[Fraction, int], Node, Batch]] = []
+        for _ in range(max_leaves - 1):
+            nodes, batch = self._choose_splits(nodes, batch)
+            for index, node in enumerate(nodes):
+                alone = batch.keeping(np.arange(len(nodes)) == index)
+                heapq.heappush(waiting, (priority(node), node, alone))
+            if not waiting:
+                break
+            _, node, batch = heapq.heappop(waiting)
+            nodes, batch = self._divide([node], batch)
+        for _, node, _ in waiting:
+            node.split = None
+
+    def _choose_splits(self, nodes: list[Node], batch: Batch) -> tuple[list[Node], Batch]:
+        """Give each node its best split, and keep those that have one."""
+        codes = self.search.criterion.codes[batch.rows[0]]
+        mixed = np.minimum.reduceat(codes, batch.starts) < np.maximum.reduceat(codes, batch.starts)
+        allowed = mixed & [self.limits.stop(node.n, node.depth) is None for node in nodes]
+        nodes = [node for node, keep in zip(nodes, allowed.tolist(), strict=True) if keep]
+        if not nodes:
+            return [], batch
+        batch = batch.keeping(allowed)
+        for node, split in zip(nodes, self.search.best_splits(batch), strict=True):
+            node.split = split
+        has_split = np.array([node.split is not None for node in nodes])
+        return [node for node in nodes if node.split is not None], batch.keeping(has_split)
+
+    def _divide(self, nodes: list[Node], batch: Batch) -> tuple[list[Node], Batch]:
+        splits = [node.split for node in nodes if node.split is not None]
+        predictor = batch.spread(np.array([split.predictor for split in splits]))
+        below = batch.spread(np.array([split.below for split in splits]))
+        rows = batch.rows[0]
+        self.goes_left[rows] = self.search.predictors.columns[predictor, rows] <= below
+        batch = batch.divided(self.goes_left)
+        for node, n_left in zip(nodes, batch.sizes.tolist(), strict=False):
+            start, depth = node._start, node.depth + 1
+            node.children = (
+                Node(self.search, self.arrangement, start, n_left, depth),
+                Node(self.search, self.arrangement, start + n_left, node.n - n_left, depth),
+            )
+        children = [node.children[side] for side in (0, 1) for node in nodes]
+        starts = batch.spread(np.array([child._start for child in children]))
+        self.arrangement[starts + batch.n_left - 1] = batch.rows[0]
+        return children, batch

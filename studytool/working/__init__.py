@@ -1,0 +1,1 @@
+"""An engine trace written out as blocks."""
