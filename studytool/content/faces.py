@@ -1,0 +1,19 @@
+"""What the student sees of a card, as blocks."""
+
+from studytool.content.blocks import Block
+from studytool.content.markup import literal
+from studytool.content.note import Card
+from studytool.content.problem import Problem
+
+
+def answer_side(card: Card) -> list[Block]:
+    return [text for text in (card.answer, card.note.remark) if text]
+
+
+def whole_question(problem: Problem) -> list[Block]:
+    return [*problem.question, "\n".join(problem.prompts)]
+
+
+def answer_key(problem: Problem) -> str:
+    pairs = zip(problem.prompts, problem.parts, strict=True)
+    return "\n".join(f"{prompt} **{literal(part.answer)}**" for prompt, part in pairs)

@@ -1,0 +1,55 @@
+"""Finding the maths and the code in card text, before Markdown can damage them."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+# Unicode noncharacters carry structure through Markdown. `printable` keeps them out of user text.
+EMPHASIS_ON, EMPHASIS_OFF, PLACEHOLDER, CLOZE_OPEN, CLOZE_HINT, CLOZE_CLOSE, CLOZE_BODY = map(
+    chr, range(0xFDD0, 0xFDD7)
+)
+CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufdd0-\ufdef]")
+
+_SPANS = re.compile(
+    r"""
+      (?P<code> ```(?:(?!```).)*``` | ``[^\n`](?:(?!``)[^\n])*`` | `[^`\n]+` )
+    | \$\$ (?P<display_dollars> (?:(?!\$\$).)+ ) \$\$
+    | \\\[ (?P<display_brackets> (?:\\\\|(?!\\[\[\]]).)++ ) \\\]
+    | \\\( (?P<inline_brackets> (?:\\\\|(?!\\[()]).)++ ) \\\)
+    | (?P<escape> \\. )
+    # As in Pandoc, so that "$5 and $10" is money: no space inside the signs, no digit after.
+    | \$ (?!\s) (?P<inline_dollars> (?:\\.|(?!\n\n)[^$\\])++ ) (?<!\s) \$ (?!\d)
+    | \$ [ ] (?=[^$\n]*[\\^_=]) (?P<inline_spaced> [^$\n]+ ) [ ] \$ (?!\d)
+    """,
+    re.VERBOSE | re.DOTALL,
+)
+
+
+@dataclass(frozen=True)
+class Span:
+    start: int
+    end: int
+    latex: str | None
+    """None for code."""
+    display: bool = False
+
+
+def spans(text: str) -> Iterator[Span]:
+    """The maths and code in `text`, in order."""
+    for match in _SPANS.finditer(text):
+        kind = str(match.lastgroup)
+        if kind != "escape":
+            # LaTeX would drop the rest of the formula after a bare %.
+            latex = None if kind == "code" else re.sub(r"(?<!\\)%", r"\\%", match[kind].strip())
+            yield Span(match.start(), match.end(), latex, kind.startswith("display"))
+
+
+def printable(text: str) -> str:
+    """Text that cannot act on a terminal or split an Anki field."""
+    return CONTROL.sub("\ufffd", text)
+
+
+def literal(text: str) -> str:
+    """Markdown that shows exactly `text`."""
+    # Entities rather than backslashes, since \[ and \( open maths.
+    return re.sub(r"[\\`*_\[\]$|&#~>]", lambda match: f"&#{ord(match[0])};", printable(text))

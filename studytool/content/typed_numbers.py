@@ -1,0 +1,106 @@
+"""Reading a number, or arithmetic that gives one, as a student types it."""
+
+import ast
+import operator
+import re
+from collections.abc import Callable
+from fractions import Fraction
+
+MAX_ANSWER_LENGTH = 200
+MAX_EXPONENT = 100
+MAX_BITS = 2000
+
+_SYMBOLS = str.maketrans(
+    {"−": "-", "–": "-", "×": "*", "·": "*", "÷": "/", "^": "**", "²": "**2", "³": "**3"}
+)
+_NUMBER = re.compile(r"([0-9.,]*[0-9]\.?)(?:[eE]([+-]?[0-9]+))?( ?%)?")
+_LABEL = re.compile(r"^(?:[^\W\d][\w ()]*)?[=≈~]")
+_OPERATORS: dict[type, Callable[[Fraction, Fraction], Fraction]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+}
+_NOT_A_NUMBER = "That is not a number. Type one like 13.33, or a sum like 14/3 + 26/3."
+_TOO_LARGE = "That number is too large to work with."
+
+
+class Unreadable(Exception):
+    """The text is not an answer yet. The message says why."""
+
+
+def read_number(typed: str) -> Fraction:
+    """The exact value of `13,33`, `50%`, `RSS = 14/3 + 26/3` and the like."""
+    if len(typed) > MAX_ANSWER_LENGTH:
+        raise Unreadable(f"An answer can have at most {MAX_ANSWER_LENGTH} characters.")
+    text = _LABEL.sub("", typed.strip()).translate(_SYMBOLS)
+    literals: list[Fraction] = []
+
+    def stand_in(match: re.Match[str]) -> str:
+        literals.append(_literal(match))
+        return f" {len(literals) - 1} "
+
+    # Python's parser gives the structure only; it sees positions in `literals`, not the numbers.
+    skeleton = _NUMBER.sub(stand_in, text).strip()
+    if not re.fullmatch(r"[0-9 ()*/+-]+", skeleton) or re.search(r"[0-9)] *\(", skeleton):
+        raise Unreadable(_NOT_A_NUMBER)
+    try:
+        return _evaluate(ast.parse(skeleton, mode="eval").body, literals)
+    except SyntaxError:
+        raise Unreadable(_NOT_A_NUMBER) from None
+    except ZeroDivisionError:
+        raise Unreadable("That divides by zero.") from None
+
+
+def places_typed(typed: str) -> int | None:
+    """How many decimals a plain number was given to; None for anything else."""
+    match = re.fullmatch(r"[-+−]?\d*(?:[.,](\d*))?", _LABEL.sub("", typed.strip()).strip())
+    return len(match[1] or "") if match else None
+
+
+def read_decimal(digits: str) -> Fraction:
+    """Digits with a decimal point or comma, and perhaps thousands separators."""
+    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", digits):
+        large, small = digits.replace(",", ""), digits.replace(",", ".")
+        raise Unreadable(f"{digits} could mean {large} or {small}. Type one of those.")
+    if re.fullmatch(r"\d*[.,]?\d*", digits):
+        return Fraction(digits.replace(",", "."))
+    for thousands, point in (",.", ".,"):
+        if re.fullmatch(rf"[1-9]\d{{0,2}}([{thousands}]\d{{3}})+([{point}]\d*)?", digits):
+            return Fraction(digits.replace(thousands, "").replace(point, "."))
+    raise Unreadable(f"{digits} is not one number.")
+
+
+def _literal(match: re.Match[str]) -> Fraction:
+    exponent = int(match[2] or 0)
+    if abs(exponent) > MAX_EXPONENT:
+        raise Unreadable(_TOO_LARGE)
+    return read_decimal(match[1]) * Fraction(10) ** exponent / (100 if match[3] else 1)
+
+
+def _evaluate(node: ast.expr, literals: list[Fraction]) -> Fraction:
+    match node:
+        case ast.Constant(value=int(position)):
+            return literals[position]
+        case ast.UnaryOp(op=sign, operand=operand):
+            return _evaluate(operand, literals) * (-1 if isinstance(sign, ast.USub) else 1)
+        case ast.BinOp(left=left, op=ast.Pow(), right=right):
+            return _power(_evaluate(left, literals), _evaluate(right, literals))
+        case ast.BinOp(left=left, op=op, right=right) if type(op) in _OPERATORS:
+            value = _OPERATORS[type(op)](_evaluate(left, literals), _evaluate(right, literals))
+            if _bits(value) > MAX_BITS:
+                raise Unreadable(_TOO_LARGE)
+            return value
+    raise Unreadable(_NOT_A_NUMBER)
+
+
+def _power(base: Fraction, exponent: Fraction) -> Fraction:
+    if exponent.denominator != 1:
+        raise Unreadable("Powers must be whole numbers. Work that one out and type the result.")
+    if _bits(base) * abs(exponent) > MAX_BITS:
+        raise Unreadable(_TOO_LARGE)
+    return base ** int(exponent)
+
+
+def _bits(value: Fraction) -> int:
+    return max(value.numerator.bit_length(), value.denominator.bit_length())

@@ -1,0 +1,132 @@
+"""YAML as people type it: text stays text, and whatever YAML would lose is reported."""
+
+import difflib
+import re
+from collections.abc import Collection
+
+import yaml
+
+from studytool.content.markup import CONTROL
+
+MAX_DEPTH = 20
+MAX_TEXT_LENGTH = 20_000
+MAX_LIST_LENGTH = 100
+QUOTE_IT = "put the text in single quotes, or on its own lines under |"
+
+# In double quotes these are escapes, yet the author meant \alpha, \theta or \nu.
+_LATEX_AS_ESCAPE = re.compile(
+    r"(?<!\\)(?:\\\\)*(\\(?:[abefrvLNP][A-Za-z]*|t[a-z]+|n(?:u|eq?|eg|ot(?:in)?|abla|[lg]eq?|mid)\b))"
+)
+
+
+class SourceError(Exception):
+    def __init__(self, line: int, message: str) -> None:
+        super().__init__(message)
+        self.line = line
+
+
+def line_of(node: yaml.Node) -> int:
+    return int(node.start_mark.line) + 1
+
+
+class _Loader(yaml.CBaseLoader):
+    """The C composer recurses, and would crash the process on deep enough nesting."""
+
+    depth = 0
+
+    def descend_resolver(self, current_node: yaml.Node | None, current_index: object) -> None:
+        self.depth += 1
+        if self.depth > MAX_DEPTH and current_node:
+            raise SourceError(line_of(current_node), f"nested over {MAX_DEPTH} deep; flatten it")
+
+    def ascend_resolver(self) -> None:
+        self.depth -= 1
+
+
+class Source:
+    def __init__(self, text: str) -> None:
+        self._text = text
+
+    def documents(self) -> list[yaml.Node]:
+        try:
+            return list(yaml.compose_all(self._text, Loader=_Loader))
+        except yaml.MarkedYAMLError as error:
+            raise self._explained(error) from None
+        except yaml.YAMLError:
+            found = re.search(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff]", self._text)
+            line = self._text.count("\n", 0, found.start() if found else 0) + 1
+            raise SourceError(line, "there is a control character here; delete it") from None
+
+    def fields(self, node: yaml.Node, allowed: Collection[str]) -> dict[str, yaml.Node]:
+        if not isinstance(node, yaml.MappingNode):
+            raise SourceError(line_of(node), f"expected lines like '{next(iter(allowed))}: ...'")
+        fields: dict[str, yaml.Node] = {}
+        lines: dict[str, int] = {}
+        for key, value in node.value:
+            name, line = key.value.lower() if isinstance(key.value, str) else "", line_of(key)
+            if name not in allowed:
+                guess = difflib.get_close_matches(name, allowed, n=1)
+                fix = f"did you mean '{guess[0]}'?" if guess else f"use {', '.join(allowed)}"
+                raise SourceError(line, f"unknown field '{name[:40]}'; {fix}")
+            if name in fields:
+                raise SourceError(
+                    line,
+                    f"'{name}' is given twice, on lines {lines[name]} and {line}; "
+                    "remove one, or start the next card with '- '",
+                )
+            fields[name], lines[name] = value, line
+        return fields
+
+    def text(self, node: yaml.Node, *, prose: bool = False) -> str:
+        """In `prose`, a # after the value is more likely lost text than a comment."""
+        line = line_of(node)
+        if not isinstance(node, yaml.ScalarNode):
+            shape = "a list" if isinstance(node, yaml.SequenceNode) else "fields"
+            raise SourceError(line, f"YAML reads this as {shape}, not as text; {QUOTE_IT}")
+        if len(node.value) > MAX_TEXT_LENGTH:
+            raise SourceError(line, f"over {MAX_TEXT_LENGTH:,} characters; split the card")
+        start, end = node.start_mark.index, node.end_mark.index
+        opener = self._text[start:end][:1]
+        if opener in ("!", "&"):
+            raise SourceError(
+                line, f"YAML drops a first word that starts with {opener}; {QUOTE_IT}"
+            )
+        if opener == '"' and (escape := _LATEX_AS_ESCAPE.search(self._text[start:end])):
+            raise SourceError(
+                line,
+                f"in double quotes YAML turns the start of {escape[1]} into a control character; "
+                "use single quotes",
+            )
+        if CONTROL.search(node.value):
+            raise SourceError(line, "the text holds a control character; use single quotes")
+        if prose and not node.style and re.match(r"[ \t]+#", self._text[end : end + 80]):
+            raise SourceError(
+                int(node.end_mark.line) + 1,
+                f"YAML drops everything from the # on; {QUOTE_IT}, or give a comment its own line",
+            )
+        return str(node.value).strip()
+
+    def words(self, node: yaml.Node) -> list[str]:
+        """A YAML list, or one line separated by commas."""
+        if isinstance(node, yaml.SequenceNode):
+            words = [self.text(item) for item in node.value[: MAX_LIST_LENGTH + 1]]
+        else:
+            words = [word.strip() for word in self.text(node).split(",")]
+        if len(words) > MAX_LIST_LENGTH or any(len(word) > 200 for word in words):
+            raise SourceError(line_of(node), f"give at most {MAX_LIST_LENGTH} short entries")
+        return [word for word in words if word]
+
+    def _explained(self, error: yaml.MarkedYAMLError) -> SourceError:
+        problem = error.problem or ""
+        unfinished = "end of stream" in problem or "expected ':'" in problem
+        unfinished = unfinished or "flow" in (error.context or "")
+        mark = (error.context_mark if unfinished else None) or error.problem_mark
+        line = mark.line + 1 if mark else 1
+        typed = "".join(self._text.split("\n")[line - 1 : line])
+        if re.match(r" *\t", typed):
+            fix = "YAML cannot indent with a tab; use spaces"
+        elif "escape" in problem or "hexdecimal" in problem:
+            fix = "in double quotes YAML reads a backslash as an escape; use single quotes"
+        else:
+            fix = f"YAML cannot read this ({problem}); check the indent, and {QUOTE_IT}"
+        return SourceError(line, fix)

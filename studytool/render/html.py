@@ -1,0 +1,66 @@
+"""Blocks as HTML, with maths left for MathJax and figures as inline SVG."""
+
+import re
+from collections.abc import Sequence
+from html import escape
+
+from studytool.content.blocks import Beside, Block, Heading, Partition, Table, TreeFigure
+from studytool.content.markup import EMPHASIS_OFF, EMPHASIS_ON, Span, printable
+from studytool.render import svg
+from studytool.render.markdown import MARKDOWN, parse
+
+
+def to_html(blocks: Sequence[Block]) -> str:
+    return "".join(map(_draw, blocks))
+
+
+def text_html(markdown: str) -> str:
+    parsed = parse(markdown)
+    page: str = MARKDOWN.renderer.render(parsed.tokens, MARKDOWN.options, {})
+    page = "".join(_formula(p) if isinstance(p, Span) else p for p in parsed.pieces(page))
+    return page.replace(EMPHASIS_ON, "<b>").replace(EMPHASIS_OFF, "</b>").strip()
+
+
+def _formula(span: Span) -> str:
+    latex = escape(re.sub(r"\s*\n\s*", " ", span.latex or ""), quote=False)
+    return rf"\[{latex}\]" if span.display else rf"\({latex}\)"
+
+
+def _draw(block: Block) -> str:
+    match block:
+        case str():
+            return text_html(block)
+        case Heading():
+            return f"<h3>{_escaped(block.text)}</h3>"
+        case Table():
+            return _table(block)
+        case TreeFigure():
+            return svg.tree(block)
+        case Partition():
+            return svg.partition(block)
+        case Beside():
+            return f'<div class="beside">{to_html(block.blocks)}</div>'
+
+
+def _table(block: Table) -> str:
+    columns = range(len(block.header or block.rows[0]))
+    classes = [' class="number"' if block.is_numeric(column) else "" for column in columns]
+
+    def row(cells: Sequence[str], headings: int, chosen: bool = False) -> str:
+        tags = ["th"] * headings + ["td"] * (len(cells) - headings)
+        inner = (
+            f"<{tag}{kind}>{_escaped(cell)}</{tag}>"
+            for tag, kind, cell in zip(tags, classes, cells, strict=True)
+        )
+        return ('<tr class="chosen">' if chosen else "<tr>") + "".join(inner) + "</tr>"
+
+    head = row(block.header, len(block.header)) if block.header else ""
+    body = (
+        row(cells, 0 if block.header else 1, index == block.highlight)
+        for index, cells in enumerate(block.rows)
+    )
+    return f'<div class="scroll"><table>{head}{"".join(body)}</table></div>'
+
+
+def _escaped(text: str) -> str:
+    return escape(printable(text))

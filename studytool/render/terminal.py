@@ -1,0 +1,95 @@
+"""Blocks as lines of styled terminal text."""
+
+from collections.abc import Mapping, Sequence
+from io import StringIO
+
+from rich.console import Console, RenderableType
+from rich.segment import Segment
+from rich.table import Table as RichTable
+from rich.text import Text
+from rich.theme import Theme
+
+from studytool.content.blocks import Beside, Block, Heading, Partition, Table, TreeFigure
+from studytool.content.markup import printable
+from studytool.render import terminal_figures
+from studytool.render.terminal_tables import table
+from studytool.render.terminal_text import UNBREAKABLE_SPACE, card_text, spaced
+
+STYLE_NAMES = ("heading", "muted", "maths", "chosen", "right", "partly", "wrong")
+UNWRAPPED = 100_000
+GUTTER = 4
+
+
+class Typesetter:
+    """Lays out Rich objects, given a look for each of STYLE_NAMES."""
+
+    def __init__(self, styles: Mapping[str, str] | None = None) -> None:
+        theme = Theme(styles or dict.fromkeys(STYLE_NAMES, "none"))
+        self._console = Console(file=StringIO(), theme=theme, width=80, height=24)
+
+    def lines(self, renderable: RenderableType, width: int) -> list[list[Segment]]:
+        options = self._console.options.update(width=width, overflow="fold")
+        return [
+            [Segment(text.replace(UNBREAKABLE_SPACE, " "), style) for text, style, _ in line]
+            for line in self._console.render_lines(renderable, options, pad=False)
+        ]
+
+
+_PLAIN = Typesetter()
+
+
+def plain_text(blocks: Sequence[Block], width: int = UNWRAPPED) -> str:
+    lines = _PLAIN.lines(drawn(blocks, width), width)
+    return "\n".join("".join(segment.text for segment in line).rstrip() for line in lines)
+
+
+def one_line(markdown: str) -> str:
+    return " ".join(plain_text([markdown]).split())
+
+
+def drawn(blocks: Sequence[Block], width: int) -> RenderableType:
+    return spaced([_draw(block, width) for block in blocks])
+
+
+def _draw(block: Block, width: int) -> RenderableType:
+    match block:
+        case str():
+            return card_text(block)
+        case Heading():
+            return Text(printable(block.text), "heading")
+        case Table():
+            return _table(block)
+        case TreeFigure():
+            return terminal_figures.tree(block, width)
+        case Partition():
+            figure = terminal_figures.partition(block)
+            fits = terminal_figures.width_of(figure) <= width
+            return figure if fits else Text("(The partition needs a wider window.)", "muted")
+        case Beside():
+            return _beside([_draw(inner, width) for inner in block.blocks], width)
+
+
+def _table(block: Table) -> RichTable:
+    rows = []
+    for index, cells in enumerate(block.rows):
+        chosen = index == block.highlight
+        row = [Text(printable(cell), "chosen" if chosen else "") for cell in cells]
+        if not block.header:
+            row[0].stylize("muted")
+        if block.highlight is not None:
+            row.append(Text("◀" if chosen else "", "chosen"))
+        rows.append(row)
+    header = [Text(printable(name)) for name in block.header]
+    if header and block.highlight is not None:
+        header.append(Text())
+    columns = range(len(block.header or block.rows[0]))
+    return table(header, rows, [column for column in columns if block.is_numeric(column)])
+
+
+def _beside(items: list[RenderableType], width: int) -> RenderableType:
+    widths = [max(map(Segment.get_line_length, _PLAIN.lines(item, width))) for item in items]
+    if sum(widths) + GUTTER * (len(items) - 1) > width:
+        return spaced(items)
+    grid = RichTable.grid(padding=(0, GUTTER, 0, 0))
+    grid.add_row(*items)
+    return grid

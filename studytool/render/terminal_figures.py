@@ -1,0 +1,107 @@
+"""Trees and partitions in box-drawing characters."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from rich.cells import cell_len
+from rich.text import Text
+
+from studytool.content.blocks import Partition, TreeFigure
+from studytool.content.markup import printable
+from studytool.render.tree_layout import lay_out
+
+UP, DOWN, LEFT, RIGHT = 1, 2, 4, 8
+JUNCTIONS = " ╵╷│╴┘┐┤╶└┌├─┴┬┼"  # indexed by the directions that meet
+
+
+class Canvas:
+    """Pieces of text at cell positions. Wide characters take the cells that they need."""
+
+    def __init__(self) -> None:
+        self._rows: dict[int, dict[int, tuple[str, str]]] = defaultdict(dict)
+
+    def put(self, row: int, column: int, text: str, style: str = "") -> None:
+        self._rows[row][column] = (printable(text), style)
+
+    def text(self) -> Text:
+        lines = []
+        for row in range(max(self._rows) + 1):
+            line, width = Text(), 0
+            for column, (text, style) in sorted(self._rows[row].items()):
+                line.append(" " * (column - width))
+                line.append(text, style)
+                width = max(column, width) + cell_len(text)
+            lines.append(line)
+        return Text("\n").join(lines)
+
+
+def width_of(text: Text) -> int:
+    return max(map(cell_len, text.plain.split("\n")))
+
+
+def tree(figure: TreeFigure, width: int) -> Text:
+    """Top down as in the book, or as an outline where that would not fit."""
+    nodes = lay_out(figure)
+    if max(node.right for node in nodes) > width:
+        return Text("\n").join(_outline(figure, "", ""))
+    canvas = Canvas()
+    for node in nodes:
+        canvas.put(2 * node.depth, node.left, node.figure.label, _style(node.figure))
+        if node.branches:
+            yes, no = node.branches
+            arms = (
+                (yes, yes.centre, "┌" + "yes".center(node.centre - yes.centre - 1, "─")),
+                (node, node.centre, "┴"),
+                (no, node.centre + 1, "no".center(no.centre - node.centre - 1, "─") + "┐"),
+            )
+            for end, column, arm in arms:
+                canvas.put(
+                    2 * node.depth + 1, column, arm, "chosen" if end.figure.highlight else "muted"
+                )
+    return canvas.text()
+
+
+def _style(figure: TreeFigure) -> str:
+    if figure.highlight:
+        return "chosen"
+    return "" if figure.branches else "maths"
+
+
+def _outline(figure: TreeFigure, lead: str, indent: str) -> Iterator[Text]:
+    yield Text.assemble((lead, "muted"), (printable(figure.label), _style(figure)))
+    for branch, arm, below in zip(
+        figure.branches, ("├ yes ", "└ no  "), ("│ ", "  "), strict=False
+    ):
+        yield from _outline(branch, indent + arm, indent + below)
+
+
+def partition(figure: Partition) -> Text:
+    labels = [*figure.x_cuts, *(box.label for box in figure.boxes)]
+    cell = max(map(cell_len, labels)) + 3
+    columns, rows = len(figure.x_cuts) + 1, len(figure.y_cuts) + 1
+    cell, tall = max(cell, 24 // columns), 2 if rows > 2 else 3
+    margin = max(map(cell_len, figure.y_cuts), default=0) + 1
+    canvas = Canvas()
+    lines: dict[tuple[int, int], int] = defaultdict(int)
+    for box in figure.boxes:
+        left, right = margin + box.left * cell, margin + box.right * cell
+        top, bottom = 1 + (rows - box.top) * tall, 1 + (rows - box.bottom) * tall
+        for column in range(left, right):
+            for row in (top, bottom):
+                lines[row, column] |= RIGHT
+                lines[row, column + 1] |= LEFT
+        for row in range(top, bottom):
+            for column in (left, right):
+                lines[row, column] |= DOWN
+                lines[row + 1, column] |= UP
+        start = (left + right + 1 - cell_len(box.label)) // 2
+        canvas.put((top + bottom) // 2, start, box.label, "chosen" if box.highlight else "maths")
+    for (row, column), directions in lines.items():
+        canvas.put(row, column, JUNCTIONS[directions], "muted")
+    canvas.put(0, 0, figure.y_name)
+    for index, cut in enumerate(figure.y_cuts, 1):
+        canvas.put(1 + (rows - index) * tall, margin - 1 - cell_len(cut), cut)
+    for index, cut in enumerate(figure.x_cuts, 1):
+        canvas.put(2 + rows * tall, margin + index * cell - cell_len(cut) // 2, cut)
+    canvas.put(1 + rows * tall, margin + columns * cell + 2, figure.x_name)
+    return canvas.text()

@@ -1,0 +1,119 @@
+"""Card text as Rich objects. No string here is ever read as markup."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from markdown_it.tree import SyntaxTreeNode
+from rich.console import Group, RenderableType
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from studytool.content.markup import EMPHASIS_OFF, EMPHASIS_ON, Span, printable
+from studytool.render.markdown import Parsed, parse
+from studytool.render.terminal_tables import hanging, table
+
+UNBREAKABLE_SPACE = "\u2800"  # Rich would break a line at U+00A0; `terminal` swaps this back
+LONGEST_UNBROKEN_FORMULA = 32
+INLINE_STYLES = {"strong": "bold", "em": "italic", "s": "strike", "code_inline": "maths"}
+
+
+def card_text(markdown: str) -> RenderableType:
+    parsed = parse(markdown)
+    return _Writer(parsed).blocks(SyntaxTreeNode(parsed.tokens))
+
+
+def spaced(renderables: Sequence[RenderableType]) -> Group:
+    """With a blank line between each and the next."""
+    return Group(*[item for renderable in renderables for item in (Text(), renderable)][1:])
+
+
+class _Writer:
+    def __init__(self, parsed: Parsed) -> None:
+        self.parsed = parsed
+        self.in_deletion = False
+
+    def blocks(self, parent: SyntaxTreeNode) -> RenderableType:
+        blocks = [self._block(node) for node in parent.children]
+        return Group(*blocks) if parent.type == "list_item" else spaced(blocks)
+
+    def _block(self, node: SyntaxTreeNode) -> RenderableType:
+        match node.type:
+            case "paragraph":
+                return spaced(list(self._paragraph(node)))
+            case "heading":
+                return self._line(node, "heading")
+            case "bullet_list":
+                return hanging([(Text("•", "muted"), self.blocks(item)) for item in node.children])
+            case "ordered_list":
+                items = enumerate(node.children, int(node.attrs.get("start", 1)))
+                return hanging([(Text(f"{n}.", "muted"), self.blocks(item)) for n, item in items])
+            case "blockquote":
+                return hanging([(Text(">", "muted"), self.blocks(node))])
+            case "table":
+                return self._table(node)
+            case "hr":
+                return Text("───", "muted")
+        return Padding(self._joined(self._text(node.content.rstrip(), "maths")), (0, 0, 0, 2))
+
+    def _table(self, node: SyntaxTreeNode) -> Table:
+        lines = [row for section in node.children for row in section.children]
+        rows = [[self._line(cell) for cell in row.children] for row in lines]
+        return table(rows[0], rows[1:])
+
+    def _paragraph(self, node: SyntaxTreeNode) -> Iterator[RenderableType]:
+        """Display maths gets a line of its own."""
+        line = Text()
+        for piece in self._inline(node, ""):
+            if isinstance(piece, Text):
+                if line.plain or piece.plain.strip():
+                    line.append_text(piece)
+                continue
+            line.rstrip()
+            if line.plain:
+                yield line
+            yield Padding(_formula(piece), (0, 0, 0, 4), expand=False)
+            line = Text()
+        if line.plain:
+            yield line[len(line.plain) - len(line.plain.lstrip()) :]
+
+    def _line(self, node: SyntaxTreeNode, style: str = "") -> Text:
+        return self._joined(self._inline(node, style))
+
+    def _joined(self, pieces: Iterator[Text | Span]) -> Text:
+        return Text().join(p if isinstance(p, Text) else _formula(p) for p in pieces)
+
+    def _inline(self, node: SyntaxTreeNode, style: str) -> Iterator[Text | Span]:
+        if node.type in ("softbreak", "hardbreak"):
+            yield Text("\n")
+        elif node.type in ("text", "code_inline"):
+            yield from self._text(node.content, f"{style} {INLINE_STYLES.get(node.type, '')}")
+        for child in node.children:
+            yield from self._inline(child, f"{style} {INLINE_STYLES.get(node.type, '')}")
+        if node.type == "link":
+            yield Text(f" ({printable(str(node.attrs['href']))})", "muted")
+
+    def _text(self, content: str, styles: str) -> Iterator[Text | Span]:
+        for piece in self.parsed.pieces(content):
+            if isinstance(piece, Span):
+                yield piece if piece.display else self._styled(_formula(piece), styles)
+                continue
+            for run in re.split(f"([{EMPHASIS_ON}{EMPHASIS_OFF}])", piece):
+                if run in (EMPHASIS_ON, EMPHASIS_OFF):
+                    self.in_deletion = run == EMPHASIS_ON
+                elif run:
+                    yield self._styled(Text(printable(run).expandtabs(4)), styles)
+
+    def _styled(self, text: Text, styles: str) -> Text:
+        for style in [*styles.split(), *["chosen"] * self.in_deletion]:
+            text.stylize(style)
+        return text
+
+
+def _formula(span: Span) -> Text:
+    from studytool.render.unicode_maths import to_unicode  # 17 ms that most cards can skip
+
+    text = to_unicode(span.latex or "")
+    if len(text) <= LONGEST_UNBROKEN_FORMULA:
+        text = text.replace(" ", UNBREAKABLE_SPACE)
+    return Text(text, "maths")
