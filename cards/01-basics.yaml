@@ -1,0 +1,99 @@
+deck: trees
+topic: basics
+cards:
+  - id: cart-name
+    front: What does **CART** stand for?
+    back: >-
+      **Classification and regression trees.** A classification tree predicts a class; a
+      regression tree predicts a number.
+    source: ISLP 8.1
+
+  - id: cart-idea
+    front: In two steps, how does a tree turn training data into predictions?
+    back: |
+      1. **Partition** the space of the predictors (the inputs) into boxes.
+      2. Predict **one constant** in each box.
+    source: ISLP 8.1.1
+
+  - id: split
+    front: What form does a split on a numeric predictor take?
+    back: >-
+      One yes/no question about **one** predictor: is $X_j < s$? The number $s$ is the
+      *cutpoint*, or threshold. Yes goes left and no goes right.
+    source: ISLP 8.1.1
+
+  - id: parts-of-a-tree
+    cloze: >-
+      Every point starts at a tree's first question, the {{c1::root}}. It ends in a
+      {{c2::leaf (terminal node)}}, which makes the prediction.
+    back: A node that asks a question is an *internal node*, or split.
+    source: ISLP 8.1.1
+
+  - id: leaf-prediction
+    front: What does a regression tree predict for a new point?
+    back: >-
+      The **mean response of the training points** in the leaf where the new point lands.
+    remark: >-
+      The course notes speak of "a point Ri"; $R_i$ is the region that holds the point.
+    source: ISLP 8.1.1
+
+  - id: on-the-cut
+    front: A node asks "Years < 4.5?". Which way does a player with exactly 4.5 years go?
+    back: >-
+      **Right.** 4.5 is not less than 4.5, so the answer is no. The right branch is
+      $\text{Years} \ge 4.5$.
+    remark: scikit-learn asks $x \le s$ instead, so there the same player goes left.
+    source: ISLP 8.1.1
+
+  - id: read-tree
+    generator: reading.read_tree
+    title: Read a prediction from a tree
+    needs: [split, leaf-prediction, on-the-cut]
+    source: ISLP 8.1.1
+
+  - id: depth
+    front: What is the **depth** of a tree?
+    back: >-
+      The number of **questions** on its longest path from the root to a leaf. A tree with one
+      split has depth 1.
+    source: ISLP 8.1.1
+
+  - id: why-boxes
+    front: Why are a tree's regions always boxes, with edges parallel to the axes?
+    back: >-
+      Each question compares **one** predictor with a threshold, so each cut runs straight
+      across that predictor's axis.
+    source: ISLP 8.1.1
+
+  - id: region-from-path
+    front: How do you write down the region that a leaf covers?
+    back: >-
+      Join **every** condition on the path from the root with "and". A yes branch gives
+      $X_j < s$ and a no branch gives $X_j \ge s$.
+    source: ISLP 8.1.1
+
+  - id: leaf-box
+    generator: reading.leaf_box
+    title: Describe a leaf's box
+    needs: [why-boxes, region-from-path]
+    source: ISLP 8.1.1
+
+  - id: not-every-partition
+    front: Can a tree produce every partition of the plane into boxes? Why?
+    back: >-
+      **No.** Each split must cut right across the box that it divides. A pinwheel of boxes has
+      no line that crosses the whole plane, so it has no first split.
+    source: ISLP 8.1.1
+
+  - id: hitters-story
+    front: |
+      ISLP's baseball tree predicts log salary. What story does it tell?
+
+      - Years < 4.5: 5.11
+      - Years ≥ 4.5 and Hits < 117.5: 6.00
+      - Years ≥ 4.5 and Hits ≥ 117.5: 6.74
+    back: >-
+      **Experience matters most**, as it is the first split. Hits matter only for experienced
+      players, who earn more if they hit more.
+    remark: The leaves are natural logs of salary in thousands of dollars.
+    source: ISLP 8.1.1

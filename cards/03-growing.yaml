@@ -1,0 +1,69 @@
+deck: trees
+topic: growing
+cards:
+  - id: why-not-all-trees
+    front: Why not find the best tree by trying every possible one?
+    back: >-
+      There are **far too many** to try. So the tree is built one split at a time.
+    source: ISLP 8.1.1
+
+  - id: recursive-binary-splitting
+    front: What is **recursive binary splitting**?
+    back: >-
+      Start with all the data in one box. Make the one two-way split that lowers the RSS most.
+      Repeat on the boxes you now have, until a stopping rule ends it.
+    source: ISLP 8.1.1
+
+  - id: three-choices
+    front: Each round of growing a tree chooses three things. Which?
+    back: >-
+      A **box** to split, a **predictor** $X_j$ and a **cutpoint** $s$: together, the ones that
+      lower the RSS most.
+    source: ISLP 8.1.1
+
+  - id: candidate-cuts
+    front: A box holds the values $x = 1, 2, 2, 5$. Which cutpoints are tried, and why those?
+    back: >-
+      **1.5 and 3.5**, the midpoints between neighbouring distinct values. Any other cut between
+      the same neighbours would split the rows in the same way.
+    source: ISLP 8.1.1
+
+  - id: scoring-a-cut
+    front: How is one candidate cut scored in a regression tree?
+    back: >-
+      By **RSS of the left side + RSS of the right side**, each around its own mean. The lowest
+      total wins.
+    source: ISLP 8.1.1
+
+  - id: best-cut
+    generator: splitting.best_cut
+    title: Find the best first cut
+    needs: [candidate-cuts, scoring-a-cut, leaf-rss]
+    source: ISLP 8.1.1
+
+  - id: greedy
+    front: In what sense is tree growing **greedy**?
+    back: >-
+      It takes the split that is best **right now**. It never looks ahead and never changes an
+      earlier split, so it can miss the best tree.
+    source: ISLP 8.1.1
+
+  - id: top-down
+    cloze: >-
+      A tree is grown from the {{c1::root::root or leaves?}}, and pruned from the
+      {{c1::leaves::root or leaves?}}.
+    back: That is why growing is called *top-down*.
+    source: ISLP 8.1.1
+
+  - id: which-box
+    front: A tree has several boxes. Which one does greedy growth split next?
+    back: >-
+      The one whose best split gives the **largest drop in RSS**. That need not be the box with
+      the largest RSS, or with the most rows.
+    source: ISLP 8.1.1
+
+  - id: next-split
+    generator: splitting.next_split
+    title: Choose the box that is split next
+    needs: [which-box, best-cut]
+    source: ISLP 8.1.1

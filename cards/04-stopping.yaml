@@ -1,0 +1,71 @@
+deck: trees
+topic: stopping
+cards:
+  - id: stopping-rules
+    front: Name the two usual rules that stop a tree from growing.
+    back: |
+      - **Size**: do not split a node with at most $n_\text{stop}$ points.
+      - **Depth**: do not go past a maximum depth (`max_depth` in scikit-learn).
+    source: ISLP 8.1.1
+
+  - id: n-stop-and-leaf-size
+    front: With $n_\text{stop} = 5$, can a leaf end up with just one training point?
+    back: >-
+      **Yes.** The rule says which nodes may be split, not how big the children are: a node of 6
+      can split into 1 and 5.
+    remark: The course notes stop at 5 observations; five is only an example.
+    source: ISLP 8.1.1
+
+  - id: full-tree-rss
+    front: What is the training RSS of a tree grown with $n_\text{stop} = 1$ and no other limit?
+    back: >-
+      **Zero**, as each leaf predicts its own points exactly, unless two rows have the same
+      inputs and different responses. No cut can part those.
+    remark: The course notes give zero and leave out the exception.
+    source: ISLP 8.1.1
+
+  - id: full-tree-overfits
+    front: Why does a fully grown tree predict new data badly?
+    back: >-
+      It **overfits**: each leaf rests on a single point, so the tree has memorised the noise in
+      the training data along with the pattern.
+    source: ISLP 8.1.1
+
+  - id: deep-tree-bias-variance
+    cloze: A deep tree has {{c1::low::high or low?}} bias and {{c1::high::high or low?}} variance.
+    back: >-
+      *Bias* is error from being too simple for the true pattern. *Variance* is how much the fit
+      changes with a different training set.
+    remark: The course notes say that a tree has a lot of bias; that is true only of a small one.
+    source: ISLP 8.1.1, 8.1.4
+
+  - id: training-error-and-size
+    front: Why can training RSS not tell you how big a tree should be?
+    back: >-
+      A further split **never raises** the training RSS, so it always favours the biggest tree.
+      Test error usually falls at first and then rises.
+    source: ISLP 8.1.1
+
+  - id: small-drop-stopping
+    front: Why is "stop when the best split barely lowers the RSS" a poor way to avoid overfitting?
+    back: >-
+      It is short-sighted: **a good split can lie below a poor one**, and stopping early never
+      reaches it.
+    remark: >-
+      The course notes reject stopping rules in general. Stopping by node size is standard; it is
+      this rule that fails.
+    source: ISLP 8.1.1
+
+  - id: cv-over-all-subtrees
+    front: Why not avoid overfitting by cross-validating every possible subtree and taking the best?
+    back: >-
+      There are **too many subtrees**. It is too slow, and among so many, one will score well by
+      luck, so the choice itself overfits.
+    source: ISLP 8.1.1
+
+  - id: grow-then-prune
+    front: What is the recommended way to control overfitting in a single tree?
+    back: >-
+      **Grow a large tree, then prune it**: cut branches back, starting from the leaves. By then
+      you can see which splits led to something useful.
+    source: ISLP 8.1.1

@@ -1,0 +1,30 @@
+deck: trees
+topic: categories
+cards:
+  - id: categorical-split
+    front: How does a tree split on a categorical predictor, such as colour?
+    back: >-
+      It sends **some levels left and the rest right**. A *level* is one of the possible values.
+      With two levels there is only one such split.
+    source: ISLP 8.1.4; ESL 9.2.4
+
+  - id: number-of-groupings
+    front: In how many ways can the $q$ levels of a categorical predictor be split into two groups?
+    back: >-
+      $2^{q-1} - 1$. Four levels give 7 splits and ten give 511, so trying them all soon gets slow.
+    source: ESL 9.2.4
+
+  - id: order-the-levels
+    front: What is the shortcut to the best split of a categorical predictor with many levels?
+    back: >-
+      **Order the levels by their mean response**, then cut as for a numeric predictor. With $q$
+      levels that leaves only $q - 1$ splits to try.
+    source: ESL 9.2.4
+
+  - id: when-ordering-works
+    front: When is ordering the levels sure to find the best split?
+    back: >-
+      For **squared error**, or for **two classes** (order by the share of one class). It can
+      fail with three or more classes, or under a minimum leaf size.
+    remark: The course notes call it optimal without these conditions.
+    source: ESL 9.2.4

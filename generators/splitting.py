@@ -1,0 +1,229 @@
+"""Growing a tree: the best first cut, and which box is split next."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from random import Random
+
+from studytool.content.blocks import Beside, Block, Heading
+from studytool.content.numbers import in_full, shown
+from studytool.content.parts import ChoicePart, Mistake, NumberPart, Part
+from studytool.content.problem import Problem, generator, require
+from studytool.trees import Candidate, Node, candidates
+from studytool.working.figures import tree_figure
+from studytool.working.rss import cut_table, mean_and_rss
+from studytool.working.wording import adds_up, condition, equals, leaf_names
+
+from .scenarios import Sample, draw_sample
+
+CLEAR_LEAD = Fraction(1, 2)  # so that rounding on the way cannot change the winner
+
+
+@generator(version=1)
+def best_cut(rng: Random, level: int) -> Problem:
+    sample = draw_sample(
+        rng, n=(3, 5, 4)[level - 1], predictors=2 if level == 3 else 1, top=12 if level == 1 else 15
+    )
+    tree = sample.tree(max_leaves=2)
+    tried = candidates(tree.root)
+    best = _clear_best(tried)
+    left, right = best.sides()
+    total, name = tree.loss, tree.names[best.split.predictor]
+
+    def total_at(predictor: str, cut: Fraction) -> Fraction:
+        """Any cut between the same two neighbours gives the same two sides."""
+        (same,) = (
+            other
+            for other in tried
+            if tree.names[other.split.predictor] == predictor
+            and other.split.below < cut <= other.split.above
+        )
+        return tree.root.loss - same.gain
+
+    which = ChoicePart(
+        "Which predictor does the best cut use?",
+        name,
+        hint="Sort the rows by each predictor in turn, and score every cut of both.",
+        options=tree.names,
+    )
+    where = NumberPart(
+        "Where is the best cut? Give the number s in 'predictor < s'."
+        if level == 3
+        else f"The best split is {name} < s. What is s?",
+        best.split.cut,
+        hint="For each midpoint, add the RSS of the left side to the RSS of the right side. "
+        "The lowest total wins.",
+        mistakes=list(_cut_mistakes(tried, best)),
+        places=None,
+        marks=2,
+    )
+    score = NumberPart(
+        "What is the total RSS after that split?",
+        total,
+        hint="Work out each side's RSS around its own mean, then add the two.",
+        mistakes=[
+            Mistake("rss-before", tree.root.loss, "That is the RSS before the split."),
+            Mistake("drop", best.gain, "That is how far the RSS drops, not what is left of it."),
+            Mistake(
+                "summed-mse",
+                left.loss / left.n + right.loss / right.n,
+                "You divided each side by its size. RSS is a sum, not an average.",
+            ),
+        ],
+        follows=total_at if level == 3 else lambda cut: total_at(name, cut),
+        roundings=tree.root.n,
+    )
+    return Problem(
+        question=[
+            f"{sample.story} Find its first split. Cuts lie midway between neighbouring values.",
+            sample.table,
+        ],
+        parts=[which, where, score] if level == 3 else [where, score],
+        working=[
+            f"Try every midpoint. Each side predicts its own mean {sample.scenario.response}.",
+            cut_table(tree, tried),
+            f"The lowest total is **{shown(total)}**, at **{condition(tree, best.split)}**. "
+            f"With no split the RSS was {shown(tree.root.loss)}. That row in full:",
+            mean_and_rss("Left", left),
+            mean_and_rss("Right", right),
+            tree_figure(tree),
+        ],
+    )
+
+
+@generator(version=1)
+def next_split(rng: Random, level: int) -> Problem:
+    sizes = rng.sample({1: (2, 2), 2: (3, rng.choice([2, 3])), 3: (3, 4)}[level], 2)
+    sample = _in_two_groups(rng, sizes)
+    before, after = sample.tree(max_leaves=2), sample.tree(max_leaves=3)
+    require([leaf.n for leaf in before.leaves] == sizes)
+    _clear_best(candidates(before.root), shown_in_working=False)
+    boxes = leaf_names(before)
+    tried = {box: candidates(box) for box in boxes}
+    best = {box: _clear_best(tried[box]) for box in boxes}
+    loser, winner = sorted(boxes, key=lambda box: best[box].gain)
+    drop = best[winner].gain
+    require(drop - best[loser].gain >= CLEAR_LEAD)
+    require(all(adds_up([box.loss, best[box].gain - box.loss]) for box in boxes))
+    require(adds_up([*(box.loss for box in boxes), -drop]))
+
+    parts: list[Part[Fraction] | Part[str]] = [
+        _drop_part(name, best[box], tried[box]) for box, name in boxes.items()
+    ]
+    parts.append(
+        ChoicePart(
+            "Which box is split next?",
+            boxes[winner],
+            hint="Greedy growth makes the one split that lowers the RSS most.",
+            mistakes=[Mistake("smaller-drop", boxes[loser], _why_not(loser, winner))],
+            follows=_larger,
+            options=list(boxes.values()),
+        )
+    )
+    working: list[Block] = []
+    for box, name in boxes.items():
+        remaining = box.loss - best[box].gain
+        working += [
+            Heading(f"Box {name}"),
+            mean_and_rss(name, box),
+            cut_table(before, tried[box]),
+            f"The best cut drops the RSS by {shown(box.loss)} − {shown(remaining)} "
+            f"**{equals(best[box].gain)}**.",
+        ]
+    totals = " + ".join(shown(box.loss) for box in boxes)
+    return Problem(
+        question=[
+            f"{sample.story} Its first split is made. It grows greedily: the next split is "
+            "whichever lowers the RSS most. Cuts lie midway between neighbouring values.",
+            Beside([sample.table, tree_figure(before, places=None)]),
+        ],
+        parts=parts,
+        working=[
+            *working,
+            Heading("The next split"),
+            f"The larger drop wins, so **{boxes[winner]}** is split, at "
+            f"{condition(before, best[winner].split)}. The tree's RSS becomes "
+            f"{totals} − {shown(drop)} {equals(after.loss)}. With its leaves numbered afresh:",
+            tree_figure(after),
+        ],
+    )
+
+
+def _clear_best(tried: Sequence[Candidate], shown_in_working: bool = True) -> Candidate:
+    best, *others = sorted(tried, key=lambda candidate: -candidate.gain)
+    require(best.gain > 0 and all(best.gain - other.gain >= CLEAR_LEAD for other in others))
+    if shown_in_working:
+        require(all(adds_up([side.loss for side in candidate.sides()]) for candidate in tried))
+    return best
+
+
+def _cut_mistakes(tried: Sequence[Candidate], best: Candidate) -> Iterator[Mistake[Fraction]]:
+    for side, value in (("below", best.split.below), ("above", best.split.above)):
+        if all(Fraction(value) != other.split.cut for other in tried):
+            yield Mistake(
+                f"data-value-{side}",
+                Fraction(value),
+                f"{in_full(Fraction(value))} is a data value. The cut lies midway between two "
+                "neighbouring values.",
+            )
+    for other in tried:
+        if other is not best and other.split.predictor == best.split.predictor:
+            yield Mistake(
+                "worse-cut",
+                other.split.cut,
+                f"That cut leaves a total RSS of {shown(other.node.loss - other.gain)}. "
+                "Another leaves less: score them all.",
+            )
+
+
+def _in_two_groups(rng: Random, sizes: Sequence[int]) -> Sample:
+    """Responses with a jump after the first `sizes[0]` rows, where the first cut should fall."""
+    sample = draw_sample(rng, n=sum(sizes))
+    ranges = [range(1, 11), range(14, 25)]
+    if not sample.predictors[0].raises_response:
+        ranges.reverse()
+    return sample.with_responses(
+        [y for size, values in zip(sizes, ranges, strict=True) for y in rng.sample(values, size)]
+    )
+
+
+def _drop_part(name: str, best: Candidate, tried: Sequence[Candidate]) -> NumberPart:
+    box = best.node
+    return NumberPart(
+        f"By how much does the best split of {name} lower the RSS?",
+        best.gain,
+        hint=f"Work out {name}'s RSS as it stands. Take off the lowest total RSS that a cut "
+        "inside it leaves.",
+        mistakes=[
+            Mistake(
+                "rss-left-over",
+                box.loss - best.gain,
+                "That is the RSS left after the split. The drop is before minus after.",
+            ),
+            Mistake(
+                "rss-before",
+                box.loss,
+                "That is the box's RSS before the split. Take off what is left after it.",
+            ),
+            Mistake("divided-by-n", best.gain / box.n, "You divided by n. RSS is a plain sum."),
+            *(
+                Mistake(
+                    "worse-cut", other.gain, "That is the drop from a cut that is not the best."
+                )
+                for other in tried
+                if other is not best
+            ),
+        ],
+        roundings=2 * box.n,
+    )
+
+
+def _larger(first: Fraction, second: Fraction) -> str:
+    if first == second:
+        raise ValueError("equal drops do not choose a box")
+    return "R1" if first > second else "R2"
+
+
+def _why_not(loser: Node, winner: Node) -> str:
+    if loser.loss > winner.loss:
+        return "That box has the larger RSS, but what counts is how much of it one split removes."
+    return "The other box's best split lowers the RSS by more."
