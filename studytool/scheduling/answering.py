@@ -1,0 +1,88 @@
+"""What each of the four grades would do to a card."""
+
+import math
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+
+from studytool.scheduling.days import Day
+from studytool.scheduling.memory import Grade, MemoryModel
+from studytool.scheduling.options import Options
+from studytool.scheduling.state import CardState, Outcome, Phase, memory_after
+
+Workload = Callable[[Day, Day], Mapping[Day, float]]
+"""How busy each day is, from the first to the last."""
+SLIP_SHARE = Fraction(2, 3)
+SKILL_RETRY_SECONDS = 600
+
+
+def proposed_grade(share_of_marks: Fraction, *, hinted: bool) -> Grade:
+    if share_of_marks < SLIP_SHARE:
+        return Grade.AGAIN
+    return Grade.GOOD if share_of_marks == 1 and not hinted else Grade.HARD
+
+
+def outcomes(
+    state: CardState,
+    today: Day,
+    options: Options,
+    model: MemoryModel,
+    workload: Workload,
+    *,
+    is_skill: bool,
+) -> dict[Grade, Outcome]:
+    results: dict[Grade, Outcome] = {}
+    earliest = 1
+    for grade in Grade:
+        step = _skill_step(state, grade) if is_skill else _step(state, grade, options)
+        if step is not None:
+            results[grade] = step
+            continue
+        stability = memory_after(state, grade, today, model, is_skill=is_skill).stability
+        ideal = min(model.interval(stability, options.desired_retention), options.maximum_interval)
+        days = _quietest(ideal, earliest, options.maximum_interval, today, workload)
+        results[grade] = Outcome("review", days=days)
+        earliest = days  # a better grade never brings a card back sooner
+    return results
+
+
+def leeway(interval: float) -> float:
+    """How many days either way an interval may move. The bands are Anki's."""
+    if interval < 2.5:
+        return 0
+    bands = ((2.5, 7, 0.15), (7, 20, 0.1), (20, math.inf, 0.05))
+    return 1 + sum(share * max(0, min(interval, end) - start) for start, end, share in bands)
+
+
+def _quietest(ideal: float, earliest: int, latest: int, today: Day, workload: Workload) -> int:
+    first = max(earliest, round(ideal - leeway(ideal)), min(2, round(ideal)))
+    last = max(first, min(latest, round(ideal + leeway(ideal))))
+    if first == last:
+        return first
+    load = workload(today + first, today + last)
+    return min(range(first, last + 1), key=lambda n: (load.get(today + n, 0), abs(n - ideal)))
+
+
+def _step_phase(state: CardState) -> Phase:
+    return "learning" if state.phase in ("new", "learning") else "relearning"
+
+
+def _skill_step(state: CardState, grade: Grade) -> Outcome | None:
+    """A problem costs minutes, so it returns on the same day only after a miss."""
+    if grade is Grade.AGAIN:
+        return Outcome(_step_phase(state), seconds=SKILL_RETRY_SECONDS)
+    return None
+
+
+def _step(state: CardState, grade: Grade, options: Options) -> Outcome | None:
+    """The learning step that a grade leads to; None if it leads to review."""
+    phase = _step_phase(state)
+    steps = options.learning_steps if phase == "learning" else options.relearning_steps
+    if grade is Grade.EASY or (state.phase == "review" and grade is not Grade.AGAIN):
+        return None
+    step = {Grade.AGAIN: 0, Grade.HARD: state.step, Grade.GOOD: state.step + 1}[grade]
+    if step >= len(steps):
+        return None
+    seconds = steps[step]
+    if grade is Grade.HARD and step == 0:
+        seconds = (seconds + (steps[1] if len(steps) > 1 else 2 * seconds)) // 2
+    return Outcome(phase, step, seconds=seconds)

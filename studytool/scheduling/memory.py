@@ -1,0 +1,54 @@
+"""FSRS-6, counted in study days. The only module that knows the `fsrs` package."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
+from enum import IntEnum
+from typing import NamedTuple
+
+import fsrs
+from fsrs.scheduler import DEFAULT_PARAMETERS
+
+_ANY_DAY = datetime(2000, 1, 1, tzinfo=UTC)
+
+
+class Grade(IntEnum):
+    AGAIN = 1
+    HARD = 2
+    GOOD = 3
+    EASY = 4
+
+
+class Memory(NamedTuple):
+    stability: float
+    difficulty: float
+
+
+class MemoryModel:
+    def __init__(self, parameters: Sequence[float] = ()) -> None:
+        """Raises ValueError for parameters that are not FSRS-6's."""
+        self._scheduler = fsrs.Scheduler(
+            parameters or DEFAULT_PARAMETERS,
+            learning_steps=(),
+            relearning_steps=(),
+            enable_fuzzing=False,
+        )
+        self.parameters = self._scheduler.parameters
+        self._decay = -self.parameters[20]
+        self._factor: float = 0.9 ** (1 / self._decay) - 1
+
+    def after(self, memory: Memory | None, grade: Grade, elapsed_days: int) -> Memory:
+        # `fsrs` counts 24-hour periods, so it is given two dates a whole number of days apart.
+        card = fsrs.Card(card_id=0, due=_ANY_DAY, last_review=_ANY_DAY)
+        if memory is not None:
+            card.stability, card.difficulty = memory
+        when = _ANY_DAY + timedelta(days=elapsed_days)
+        card, _ = self._scheduler.review_card(card, fsrs.Rating(grade), when)
+        assert card.stability is not None and card.difficulty is not None
+        return Memory(card.stability, card.difficulty)
+
+    def recall(self, stability: float, elapsed_days: int) -> float:
+        return float((1 + self._factor * max(0, elapsed_days) / stability) ** self._decay)
+
+    def interval(self, stability: float, retention: float) -> float:
+        """Days until recall falls to `retention`."""
+        return float(stability / self._factor * (retention ** (1 / self._decay) - 1))

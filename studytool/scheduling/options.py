@@ -1,0 +1,18 @@
+"""What a student can tune about scheduling."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Options:
+    new_cards_per_day: int = 20
+    new_skills_per_day: int = 3
+    reviews_per_day: int = 200
+    desired_retention: float = 0.9
+    learning_steps: tuple[int, ...] = (60, 600)
+    """In seconds, as are the relearning steps."""
+    relearning_steps: tuple[int, ...] = (600,)
+    maximum_interval: int = 3650
+    day_starts_at: int = 4
+    fsrs_parameters: tuple[float, ...] = ()
+    """Empty for the defaults of FSRS-6."""

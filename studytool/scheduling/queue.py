@@ -1,0 +1,92 @@
+"""Which cards today holds, and in what order."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, zip_longest
+from typing import NamedTuple, TypeVar
+from zlib import crc32
+
+from studytool.scheduling.days import Day
+
+Item = TypeVar("Item")
+
+
+class Entry(NamedTuple):
+    id: str
+    note: str
+    deck: str
+    topic: str
+    is_skill: bool
+    position: str
+    """Sorts into teaching order."""
+    is_new: bool
+    waits_for: Sequence[str] = ()
+    """Notes that it needs and that have never been studied."""
+
+
+class Allowance(NamedTuple):
+    """What is left of today's limits."""
+
+    reviews: int
+    new_cards: int
+    new_skills: int
+
+
+def todays_cards(
+    due: Iterable[Entry],
+    new_concepts_by_deck: Iterable[Iterable[Entry]],
+    new_skills_by_deck: Iterable[Iterable[Entry]],
+    allowance: Allowance,
+    notes_seen_today: Iterable[str],
+    today: Day,
+) -> list[Entry]:
+    """`due` comes most urgent first and new cards in teaching order; only the first are read."""
+    taken = set(notes_seen_today)
+
+    def pick(entries: Iterable[Entry], limit: int) -> list[Entry]:
+        return list(islice(_one_per_note(entries, taken), max(0, limit)))
+
+    reviews = pick(due, allowance.reviews)
+    new = pick(_in_turns(new_concepts_by_deck), allowance.new_cards)
+    new += pick(_in_turns(new_skills_by_deck), allowance.new_skills)
+
+    # The order changes daily, so that no card is remembered by its neighbour.
+    reviews.sort(key=lambda entry: crc32(f"{entry.id}{today}".encode()) * 2654435761 % 2**32)
+    topics = defaultdict(list)
+    for entry in reviews:
+        topics[entry.is_skill, entry.deck, entry.topic].append(entry)
+    concepts, skills = (
+        spread([cards for (is_skill, *_), cards in topics.items() if is_skill == wanted])
+        for wanted in (False, True)
+    )
+    return spread([concepts, _in_teaching_order(new), skills])
+
+
+def spread(groups: Iterable[Sequence[Item]]) -> list[Item]:
+    """One list with each group spaced evenly through it, in its own order."""
+    placed = [((i + 0.5) / len(group), item) for group in groups for i, item in enumerate(group)]
+    return [item for _, item in sorted(placed, key=lambda pair: pair[0])]
+
+
+def _one_per_note(entries: Iterable[Entry], taken: set[str]) -> Iterator[Entry]:
+    """Passes over the siblings of cards already taken, and cards whose needs are not."""
+    for entry in entries:
+        if entry.note not in taken and taken.issuperset(entry.waits_for):
+            taken.add(entry.note)
+            yield entry
+
+
+def _in_turns(decks: Iterable[Iterable[Entry]]) -> Iterator[Entry]:
+    """So that a student's own deck does not wait for the built-in one to run out."""
+    return (entry for turn in zip_longest(*decks) for entry in turn if entry is not None)
+
+
+def _in_teaching_order(new: Sequence[Entry]) -> list[Entry]:
+    decks = defaultdict(list)
+    for entry in sorted(new, key=lambda entry: entry.position):
+        decks[entry.deck].append(entry)
+    place = {entry.note: float(index) for index, entry in enumerate(spread(decks.values()))}
+    for entry in new:  # as picked, so what it needs is already placed
+        needed = (place[note] + 1 / (len(new) + 1) for note in entry.waits_for if note in place)
+        place[entry.note] = max([place[entry.note], *needed])
+    return sorted(new, key=lambda entry: place[entry.note])

@@ -1,0 +1,89 @@
+"""Where a card stands, and how one review changes that."""
+
+from typing import Literal, NamedTuple
+
+from studytool.scheduling.days import Day, Millis
+from studytool.scheduling.memory import Grade, Memory, MemoryModel
+
+Phase = Literal["new", "learning", "review", "relearning"]
+TOP_LEVEL = 3
+
+
+class Outcome(NamedTuple):
+    """When a card comes back: after `seconds` on a step, or after `days` in review."""
+
+    phase: Phase
+    step: int = 0
+    days: int = 0
+    seconds: int = 0
+
+
+class Review(NamedTuple):
+    at: Millis
+    day: Day
+    grade: Grade
+    outcome: Outcome
+    """Logged, not derived: it depended on that day's settings and workload."""
+    is_skill: bool = False
+
+
+class CardState(NamedTuple):
+    phase: Phase = "new"
+    step: int = 0
+    stability: float = 0.0
+    difficulty: float = 0.0
+    due_day: Day = 0
+    wait_seconds: int = 0
+    first_day: Day = 0
+    last_day: Day = 0
+    last_at: Millis = 0
+    reviews: int = 0
+    tests: int = 0
+    """First reviews of a day, after the day it was new. `passes` of them were not Again."""
+    passes: int = 0
+    level: int = 1
+    suspended: bool = False
+    buried_day: Day = 0
+
+    @property
+    def is_new(self) -> bool:
+        return self.phase == "new"
+
+    def ready_at(self, now: Millis) -> Millis:
+        """When a card on a step is due. A clock set back never lengthens the wait."""
+        return min(self.last_at, now) + 1000 * self.wait_seconds
+
+
+def memory_after(
+    state: CardState, grade: Grade, day: Day, model: MemoryModel, *, is_skill: bool
+) -> Memory:
+    if state.is_new:
+        return model.after(None, grade, 0)
+    memory, elapsed = Memory(state.stability, state.difficulty), max(0, day - state.last_day)
+    # More goes at a skill on one day say little about next week, yet FSRS would punish each miss.
+    return memory if is_skill and elapsed == 0 else model.after(memory, grade, elapsed)
+
+
+def reviewed(state: CardState, review: Review, model: MemoryModel) -> CardState:
+    memory = memory_after(state, review.grade, review.day, model, is_skill=review.is_skill)
+    is_test = not state.is_new and review.day > state.last_day
+    return state._replace(
+        phase=review.outcome.phase,
+        step=review.outcome.step,
+        stability=memory.stability,
+        difficulty=memory.difficulty,
+        due_day=review.day + review.outcome.days,
+        wait_seconds=review.outcome.seconds,
+        first_day=state.first_day or review.day,
+        last_day=review.day,
+        last_at=review.at,
+        reviews=state.reviews + 1,
+        tests=state.tests + is_test,
+        passes=state.passes + (is_test and review.grade > Grade.AGAIN),
+        level=_next_level(state.level, review.grade) if review.is_skill else state.level,
+    )
+
+
+def _next_level(level: int, grade: Grade) -> int:
+    change = {Grade.AGAIN: -1, Grade.HARD: 0}.get(grade, 1)
+    return min(TOP_LEVEL, max(1, level + change))

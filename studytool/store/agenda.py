@@ -1,0 +1,145 @@
+"""What the cache says about one study day."""
+
+import json
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from studytool.scheduling.days import Day
+from studytool.scheduling.options import Options
+from studytool.scheduling.queue import Allowance, Entry, todays_cards
+from studytool.scheduling.state import CardState
+from studytool.store.cache import STATE_COLUMNS
+from studytool.store.catalogue import Scope
+
+SKILL_WEIGHT = 10  # a problem takes about as long as this many concept cards
+SIBLING_WEIGHT = 1_000_000
+
+
+class Counts(NamedTuple):
+    learning: int = 0
+    reviews: int = 0
+    new_cards: int = 0
+    new_skills: int = 0
+
+    @property
+    def due(self) -> int:
+        return self.learning + self.reviews
+
+    @property
+    def new(self) -> int:
+        return self.new_cards + self.new_skills
+
+    @classmethod
+    def of(cls, queue: list[Entry], learning: int) -> "Counts":
+        new = [entry.is_skill for entry in queue if entry.is_new]
+        return cls(learning, len(queue) - len(new), len(new) - sum(new), sum(new))
+
+
+class Agenda:
+    def __init__(self, db: sqlite3.Connection, options: Options, today: Day, scope: Scope) -> None:
+        self._db, self._options, self.today, self.scope = db, options, today, scope
+        in_scope, self._names = scope.condition()
+        self._open = f"{in_scope} AND NOT suspended AND buried_day != {today}"
+
+    def queue(self) -> list[Entry]:
+        """Reviews and new cards within what is left of the limits. Not today's steps."""
+        seen = self._db.execute(
+            "SELECT note, first_day >= ?1, is_skill FROM cards"
+            " WHERE last_day BETWEEN ?1 AND ?1 + 1 AND +note IS NOT NULL",
+            (self.today,),
+        ).fetchall()
+        new_today = [is_skill for _, was_new, is_skill in seen if was_new]
+        allowance = Allowance(
+            self._options.reviews_per_day - (len(seen) - len(new_today)),
+            self._options.new_cards_per_day - (len(new_today) - sum(new_today)),
+            self._options.new_skills_per_day - sum(new_today),
+        )
+        due = self._entries(f"{self._due} ORDER BY due_day")
+        concepts, skills = (
+            [
+                self._entries(
+                    "phase = 'new' AND is_skill = ? AND deck = ? ORDER BY position", kind, deck
+                )
+                for deck in self._decks()
+            ]
+            for kind in (False, True)
+        )
+        return todays_cards(due, concepts, skills, allowance, (row[0] for row in seen), self.today)
+
+    def on_steps(self) -> dict[str, CardState]:
+        """Cards that were seen today and come back today."""
+        rows = self._db.execute(
+            f"SELECT id, {STATE_COLUMNS} FROM cards"
+            f" WHERE {self._open}"
+            f" AND last_day >= {self.today} AND phase IN ('learning', 'relearning')",
+            self._names,
+        )
+        return {row[0]: CardState._make(row[1:]) for row in rows}
+
+    def counts(self) -> Counts:
+        return Counts.of(self.queue(), len(self.on_steps()))
+
+    def still_holds(self, entry: Entry) -> bool:
+        """False once another copy of the program has dealt with the card or with a sibling."""
+        query = (
+            f"SELECT 1 FROM cards WHERE {self._open} AND id = ? AND (phase = 'new' OR {self._due})"
+            " AND NOT EXISTS (SELECT 1 FROM cards AS sibling"
+            f" WHERE sibling.note = cards.note AND +sibling.last_day = {self.today})"
+        )
+        return bool(self._db.execute(query, (*self._names, entry.id)).fetchall())
+
+    def workload(self, first: Day, last: Day, card_id: str) -> dict[Day, float]:
+        """How unwelcome the card would be on each day: most of all on a sibling's."""
+        scheduled = "FROM cards WHERE phase != 'new' AND NOT suspended AND id != ?3"
+        load: dict[Day, float] = defaultdict(float)
+        for day, weight in self._db.execute(
+            f"SELECT due_day, sum(iif(is_skill, {SKILL_WEIGHT}, 1)) {scheduled}"
+            " AND due_day BETWEEN ?1 AND ?2 AND deck IS NOT NULL GROUP BY due_day"
+            f" UNION ALL SELECT due_day, {SIBLING_WEIGHT} {scheduled}"
+            " AND note = (SELECT note FROM cards WHERE id = ?3)",
+            (first, last, card_id),
+        ):
+            load[day] += weight
+        return load
+
+    def next_due_day(self) -> Day | None:
+        in_scope, _ = self.scope.condition()
+        row = self._db.execute(
+            f"SELECT due_day FROM cards WHERE {in_scope} AND phase != 'new' AND NOT suspended"
+            " ORDER BY due_day LIMIT 1",
+            self._names,
+        ).fetchone()
+        return max(row[0], self.today + 1) if row else None
+
+    @property
+    def _due(self) -> str:
+        return f"phase != 'new' AND due_day <= {self.today} AND +last_day < {self.today}"
+
+    def _decks(self) -> Iterator[str]:
+        deck = ""
+        # One index seek per deck, where DISTINCT would read every card.
+        query = "SELECT min(deck) FROM cards WHERE deck > ?"
+        while deck := self._db.execute(query, (deck,)).fetchall()[0][0]:
+            if not self.scope.decks or deck in self.scope.decks:
+                yield deck
+
+    def _entries(self, selection: str, *values: object) -> Iterator[Entry]:
+        rows = self._db.execute(
+            "SELECT id, note, deck, topic, is_skill, position, phase = 'new', needs"
+            f" FROM cards WHERE {self._open} AND {selection}",
+            (*self._names, *values),
+        )
+        for *fields, is_new, needs in rows:
+            unmet = filter(self._is_unstudied, json.loads(needs)) if needs and is_new else ()
+            yield Entry._make((*fields, bool(is_new), tuple(unmet)))
+
+    def _is_unstudied(self, note_id: str) -> bool:
+        """A note that is missing, suspended or out of scope holds nothing back."""
+        in_scope, _ = self.scope.condition()
+        query = (
+            "SELECT min(phase = 'new') AND NOT min(suspended)"
+            f" FROM cards WHERE {in_scope} AND note = ?"
+        )
+        return bool(self._db.execute(query, (*self._names, note_id)).fetchall()[0][0])

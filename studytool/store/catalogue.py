@@ -1,0 +1,107 @@
+"""Looking up notes, cards and their states in the cache."""
+
+import sqlite3
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from studytool.content.fault import Fault, duplicate_id
+from studytool.content.note import Card, Note
+from studytool.errors import UserError
+from studytool.scheduling.state import CardState
+from studytool.store.cache import STATE_COLUMNS
+from studytool.store.indexing import note_from
+
+
+class Scope(NamedTuple):
+    """Some decks and topics; empty means all."""
+
+    decks: Sequence[str] = ()
+    topics: Sequence[str] = ()
+
+    def condition(self) -> tuple[str, list[str]]:
+        """SQL that holds for the cards in scope, with its arguments."""
+        # Each + keeps SQLite on the index that suits the rest of the query.
+        clauses = ["+cards.note IS NOT NULL"]
+        for column, names in (("deck", self.decks), ("topic", self.topics)):
+            if names:
+                clauses.append(f"+cards.{column} IN ({', '.join('?' * len(names))})")
+        return " AND ".join(clauses), [*self.decks, *self.topics]
+
+
+EVERYTHING = Scope()
+
+
+class Catalogue:
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+
+    def scope(self, decks: Sequence[str] = (), topics: Sequence[str] = ()) -> Scope:
+        """From names as typed, in any letter case."""
+        scope = Scope(self._matching("deck", decks, EVERYTHING))
+        return scope._replace(topics=self._matching("topic", topics, scope))
+
+    def card(self, card_id: str) -> Card | None:
+        return next((card for card, _ in self._cards("cards.id = ?", [card_id])), None)
+
+    def find(self, typed: str) -> Card:
+        """By full id, or by an id without its deck where only one card fits."""
+        if card := self.card(typed):
+            return card
+        ids = [id_ for (id_,) in self._db.execute("SELECT id FROM cards WHERE note IS NOT NULL")]
+        wanted = typed.casefold().removesuffix("#c1")
+        fits = [id_ for id_ in ids if wanted in (id_.casefold(), id_.casefold().partition("/")[2])]
+        if len(fits) == 1:
+            return self.find(fits[0])
+        from difflib import get_close_matches
+
+        near = fits or get_close_matches(typed, ids[:10_000], n=3)
+        fix = f"Did you mean {' or '.join(near)}?" if near else "`studytool list` shows the ids."
+        raise UserError(f"There is no card '{typed}'. {fix}")
+
+    def state(self, card_id: str) -> CardState:
+        query = f"SELECT {STATE_COLUMNS} FROM cards WHERE id = ?"
+        row = self._db.execute(query, (card_id,)).fetchone()
+        return CardState._make(row) if row else CardState()
+
+    def cards(self, scope: Scope = EVERYTHING) -> Iterator[tuple[Card, CardState]]:
+        """In teaching order."""
+        return self._cards(*scope.condition())
+
+    def notes(self, scope: Scope = EVERYTHING) -> Iterator[tuple[Note, str]]:
+        """In teaching order, each with the path of its file."""
+        condition, values = scope.condition()
+        rows = self._db.execute(
+            "SELECT body, path FROM notes WHERE NOT shadowed"
+            f" AND id IN (SELECT note FROM cards WHERE {condition}) ORDER BY position",
+            values,
+        )
+        return ((note_from(body), path) for body, path in rows)
+
+    def faults(self) -> list[Fault]:
+        """Whatever keeps a card out of study."""
+        duplicates = self._db.execute(
+            "SELECT later.id, later.path, later.line, first.path, first.line"
+            " FROM notes AS later INDEXED BY shadowed_notes CROSS JOIN notes AS first USING (id)"
+            " WHERE later.shadowed AND NOT first.shadowed"
+        )
+        unread = map(Fault._make, self._db.execute("SELECT * FROM faults"))
+        return sorted([*unread, *(duplicate_id(*row) for row in duplicates)])
+
+    def _cards(self, condition: str, values: Sequence[Any]) -> Iterator[tuple[Card, CardState]]:
+        rows = self._db.execute(
+            f"SELECT body, number, {STATE_COLUMNS} FROM cards JOIN notes"
+            f" ON notes.id = cards.note AND NOT shadowed WHERE {condition} ORDER BY cards.position",
+            values,
+        )
+        return ((Card(note_from(row[0]), row[1]), CardState._make(row[2:])) for row in rows)
+
+    def _matching(self, column: str, typed: Sequence[str], within: Scope) -> list[str]:
+        if not typed:
+            return []
+        condition, values = within.condition()
+        query = f"SELECT DISTINCT {column} FROM cards WHERE {condition} ORDER BY 1"
+        known = [name for (name,) in self._db.execute(query, values)]
+        for name in typed:
+            if not any(name.casefold() == other.casefold() for other in known):
+                raise UserError(f"There is no {column} '{name}'. Choose from: {', '.join(known)}.")
+        return [name for name in known if name.casefold() in map(str.casefold, typed)]

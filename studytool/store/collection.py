@@ -1,0 +1,131 @@
+"""Everything that a user owns, opened: settings, card files, history and the cache."""
+
+import sqlite3
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from studytool.content.fault import Fault
+from studytool.errors import UserError
+from studytool.scheduling.days import Day, Millis, study_day
+from studytool.scheduling.memory import MemoryModel
+from studytool.store import indexing, progress, replaying
+from studytool.store.agenda import Agenda
+from studytool.store.cache import Cache, discard
+from studytool.store.card_files import card_files
+from studytool.store.catalogue import EVERYTHING, Catalogue, Scope
+from studytool.store.database import is_damage, writing
+from studytool.store.events import Event, Kind
+from studytool.store.log import Log, stamp_of
+from studytool.store.settings import (
+    Settings,
+    card_folders,
+    home_folder,
+    load_settings,
+    missing_folders,
+)
+
+HISTORY_FILE = "history.sqlite3"
+CACHE_FILE = "cache.sqlite3"
+Clock = Callable[[], Millis]
+
+
+def system_clock() -> Millis:
+    return time.time_ns() // 1_000_000
+
+
+class Collection:
+    def __init__(
+        self, home: Path, settings: Settings, clock: Clock, cache: Cache, log: Log
+    ) -> None:
+        self.home, self.settings, self.now, self.log = home, settings, clock, log
+        self.model = MemoryModel(settings.options.fsrs_parameters)
+        self.catalogue = Catalogue(cache.db)
+        self._cache = cache
+
+    @property
+    def today(self) -> Day:
+        return study_day(self.now(), self.settings.options.day_starts_at)
+
+    def agenda(self, scope: Scope = EVERYTHING, days_ahead: int = 0) -> Agenda:
+        return Agenda(self._cache.db, self.settings.options, self.today + days_ahead, scope)
+
+    def progress(self, scope: Scope = EVERYTHING) -> list[progress.TopicProgress]:
+        return progress.topic_progress(self._cache.db, scope, self.today, self.model)
+
+    def review_count(self, scope: Scope = EVERYTHING) -> int:
+        return progress.review_count(self._cache.db, scope)
+
+    def faults(self) -> list[Fault]:
+        return missing_folders(self.home, self.settings) + self.catalogue.faults()
+
+    def event(self, subject: str, kind: Kind) -> Event:
+        return Event(subject, self.now(), kind, self.today, {})
+
+    def record(self, events: Iterable[Event]) -> list[Event]:
+        saved = self.log.append(events)
+        self.catch_up()
+        return saved
+
+    def catch_up(self) -> None:
+        """Take in new events, this copy's or another's."""
+        if replaying.is_behind(self._cache, self.log, self.model):
+            with writing(self._cache.db):
+                replaying.catch_up(self._cache, self.log, self.model)
+
+    def refresh(self) -> None:
+        """Take in changed card files as well."""
+        files = card_files(card_folders(self.home, self.settings))
+        if indexing.outdated(self._cache.db, files):
+            with writing(self._cache.db):
+                renamed = indexing.reindex(self._cache.db, files)
+                replaying.catch_up(self._cache, self.log, self.model, also=renamed)
+        self.catch_up()
+
+
+@contextmanager
+def open_collection(home: Path | None = None, clock: Clock = system_clock) -> Iterator[Collection]:
+    home = home or home_folder()
+    try:
+        (home / "cards").mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise UserError(
+            f"{home} cannot be used ({error.strerror}). Set STUDYTOOL_HOME to a writable folder."
+        ) from None
+    settings = load_settings(home)
+    try:
+        with ExitStack() as stack:
+            try:
+                collection = stack.enter_context(_opened(home, settings, clock))
+            except sqlite3.DatabaseError as error:
+                if not is_damage(error):
+                    raise
+                discard(home / CACHE_FILE)
+                collection = stack.enter_context(_opened(home, settings, clock))
+            yield collection
+    except sqlite3.Error as error:  # the log explains its own failures, so this is the cache's
+        fix = "Check that the disk has room and that the folder can be written to."
+        if is_damage(error):
+            discard(home / CACHE_FILE)
+            fix = "It has been thrown away: run the command again."
+        raise UserError(
+            f"The cache {home / CACHE_FILE} failed: {error}. Your history is safe. {fix}"
+        ) from None
+
+
+@contextmanager
+def _opened(home: Path, settings: Settings, clock: Clock) -> Iterator[Collection]:
+    cache = Cache(home / CACHE_FILE)
+    try:
+        log = Log(home / HISTORY_FILE, trusted_stamp=cache.fact("history stamp"))
+        try:
+            collection = Collection(home, settings, clock, cache, log)
+            collection.refresh()
+            yield collection
+        finally:
+            log.close()
+        if (stamp := stamp_of(log.path)) != cache.fact("history stamp"):
+            cache.set_fact("history stamp", stamp)
+    finally:
+        cache.db.close()

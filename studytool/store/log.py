@@ -1,0 +1,149 @@
+"""The history file: an append-only log of events, and the only record that cannot be rebuilt."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from studytool.errors import UserError
+from studytool.store.database import connect, is_damage, use_wal, writing
+from studytool.store.events import Event, Kind
+
+APPLICATION_ID = 0x53545459  # "STTY"
+# Entry n takes the file from version n to n + 1. Add to the end; never edit a released entry.
+MIGRATIONS: Sequence[Sequence[str]] = (
+    (
+        """CREATE TABLE events (
+            seq INTEGER PRIMARY KEY,
+            subject TEXT NOT NULL,
+            at INTEGER NOT NULL,
+            kind TEXT NOT NULL,
+            day INTEGER NOT NULL,
+            data TEXT NOT NULL,
+            UNIQUE (subject, at)
+        )""",
+        "CREATE INDEX events_by_kind ON events (kind, day)",
+        f"PRAGMA application_id = {APPLICATION_ID}",
+    ),
+)
+_COLUMNS = "subject, at, kind, day, data"
+
+
+def stamp_of(path: Path) -> str:
+    """Changes whenever the file does. Empty if there is no file."""
+    try:
+        status = path.stat()
+    except FileNotFoundError:
+        return ""
+    return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
+
+
+class Log:
+    def __init__(self, path: Path, trusted_stamp: str = "") -> None:
+        """A file that has changed since `trusted_stamp` is checked in full before any write."""
+        self.path = path
+        with self._explaining("opened"):
+            if stamp := stamp_of(path):
+                self._inspect(thoroughly=stamp != trusted_stamp, was_used=bool(trusted_stamp))
+            self._db = connect(path)
+            use_wal(self._db)
+            self._db.execute("PRAGMA synchronous = FULL")
+            self._db.execute("PRAGMA fullfsync = ON")  # macOS otherwise leaves it in the drive
+            self._migrate()
+
+    def close(self) -> None:
+        self._db.close()
+
+    def append(self, events: Iterable[Event]) -> list[Event]:
+        """On disk when this returns. Each is dated after its subject's last, whatever the clock."""
+        saved = []
+        with self._explaining("written, so that was not saved"), writing(self._db):
+            for event in events:
+                query = "SELECT max(at) FROM events WHERE subject = ?"
+                (latest,) = self._db.execute(query, (event.subject,)).fetchone()
+                saved.append(event._replace(at=max(event.at, (latest or 0) + 1)))
+                self._db.execute(
+                    f"INSERT INTO events ({_COLUMNS}) VALUES (?, ?, ?, ?, ?)",
+                    (*saved[-1][:4], json.dumps(event.data, separators=(",", ":"))),
+                )
+        return saved
+
+    def about(self, subjects: Iterable[str]) -> list[Event]:
+        return [event for subject in subjects for event in self._events("subject = ?", subject)]
+
+    def of_kind(self, kind: Kind) -> list[Event]:
+        return self._events("kind = ?", kind)
+
+    def subjects_after(self, seq: int) -> list[str]:
+        query = "SELECT DISTINCT subject FROM events NOT INDEXED WHERE seq > ? AND kind != 'export'"
+        return [subject for (subject,) in self._rows(query, seq)]
+
+    def bookmark(self, seq: int | None = None) -> tuple[int, str]:
+        """An event's number and identity, by default the last's: a way to know this log again."""
+        query = "SELECT seq, subject || '@' || at FROM events WHERE seq <= ? ORDER BY seq DESC"
+        rows = self._rows(f"{query} LIMIT 1", 2**62 if seq is None else seq)
+        return (rows[0][0], rows[0][1]) if rows else (0, "")
+
+    def _events(self, condition: str, value: str) -> list[Event]:
+        rows = self._rows(f"SELECT {_COLUMNS} FROM events WHERE {condition} ORDER BY at", value)
+        try:
+            return [Event._make((*row[:4], json.loads(row[4]))) for row in rows]
+        except ValueError:
+            raise self.damaged("an event cannot be read") from None
+
+    def _rows(self, query: str, *values: object) -> list[Any]:
+        with self._explaining("read"):
+            return self._db.execute(query, values).fetchall()
+
+    def _inspect(self, *, thoroughly: bool, was_used: bool) -> None:
+        with closing(connect(self.path, read_only=True)) as db:
+            version, application, tables = db.execute(
+                "SELECT *, (SELECT count(*) FROM sqlite_schema)"
+                " FROM pragma_user_version, pragma_application_id"
+            ).fetchone()
+            if version > len(MIGRATIONS):
+                raise UserError(
+                    f"{self.path} was written by a newer studytool (format {version}; this one "
+                    f"reads up to {len(MIGRATIONS)}). It has not been touched. Upgrade studytool."
+                )
+            if not (version or tables):
+                if was_used:
+                    raise self.damaged("it has been emptied")
+            elif application != APPLICATION_ID or version < 1:
+                raise self.damaged("it is not a studytool history")
+            elif thoroughly:
+                if db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+                    raise self.damaged("SQLite's check fails")
+                if not db.execute("SELECT * FROM pragma_table_info('events')").fetchall():
+                    raise self.damaged("its events are missing")
+
+    def _migrate(self) -> None:
+        def version() -> int:
+            return int(self._db.execute("PRAGMA user_version").fetchone()[0])
+
+        if version() < len(MIGRATIONS):
+            with writing(self._db):
+                for statements in MIGRATIONS[version() :]:
+                    for statement in statements:
+                        self._db.execute(statement)
+                self._db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+
+    def damaged(self, reason: str) -> UserError:
+        return UserError(
+            f"{self.path} is damaged: {reason}. It has not been touched. "
+            "Put a good copy in its place, or move it away to start with no history."
+        )
+
+    @contextmanager
+    def _explaining(self, action: str) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.Error as error:
+            if is_damage(error):
+                raise self.damaged(str(error)) from None
+            raise UserError(
+                f"{self.path} could not be {action}: {error}. "
+                "Check that the disk has room and that the folder can be written to."
+            ) from None

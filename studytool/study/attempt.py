@@ -1,0 +1,78 @@
+"""One go at one problem."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from studytool.content.parts import Mark, Part, Verdict
+from studytool.content.problem import Problem, find_generator
+from studytool.scheduling.answering import proposed_grade
+from studytool.scheduling.memory import Grade
+
+
+@dataclass
+class Attempt:
+    problem: Problem
+    seed: int
+    level: int
+    version: int
+    answers: list[str] = field(default_factory=list)
+    hinted_parts: set[int] = field(default_factory=set)
+    _queried: set[tuple[int, str]] = field(default_factory=set)
+
+    @classmethod
+    def at(cls, generator_name: str, seed: int, level: int) -> "Attempt":
+        generator = find_generator(generator_name)
+        return cls(generator.draw(seed, level), seed, level, generator.version)
+
+    @property
+    def is_finished(self) -> bool:
+        return len(self.answers) == len(self.problem.parts)
+
+    @property
+    def part(self) -> Part[Any]:
+        """The one being asked."""
+        return self.problem.parts[len(self.answers)]
+
+    @property
+    def marks(self) -> list[Mark]:
+        return self.problem.mark(self.answers)
+
+    @property
+    def grade(self) -> Grade:
+        """The grade that the marks propose."""
+        share = self.problem.share_earned(self.marks)
+        return proposed_grade(share, hinted=bool(self.hinted_parts))
+
+    def submit(self, typed: str) -> str | None:
+        """Takes an answer to the current part, or returns why it is being asked again."""
+        mark = self.part.mark(typed, self.marks)
+        query = (len(self.answers), typed.strip())
+        # A rough answer is queried once; given again, it stands.
+        if mark.verdict is Verdict.UNREADABLE or (mark.ask_again and query not in self._queried):
+            self._queried.add(query)
+            return mark.why
+        self.answers.append(typed.strip())
+        return None
+
+    def take_hint(self) -> None:
+        self.hinted_parts.add(len(self.answers))
+
+    def go_back(self) -> str | None:
+        """Reopens the previous part, and returns what was typed there."""
+        return self.answers.pop() if self.answers and not self.is_finished else None
+
+    def give_up(self) -> None:
+        self.answers += [""] * (len(self.problem.parts) - len(self.answers))
+
+    def record(self) -> dict[str, Any]:
+        """Enough to set the same problem again, and to learn from the mistakes."""
+        marks = self.marks
+        return {
+            "seed": self.seed,
+            "level": self.level,
+            "version": self.version,
+            "answers": self.answers,
+            "marks": [self.problem.marks_earned(marks), self.problem.marks_available],
+            "mistakes": [mark.mistake_id for mark in marks if mark.mistake_id],
+            "hinted": bool(self.hinted_parts),
+        }

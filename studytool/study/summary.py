@@ -1,0 +1,56 @@
+"""What a sitting came to."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from studytool.content.note import Card
+from studytool.content.numbers import counted
+from studytool.scheduling.memory import Grade
+from studytool.study.review import Action
+
+# A longer time on one card means that the student walked away.
+LONGEST_CARD_SECONDS = 120
+LONGEST_PROBLEM_SECONDS = 900
+
+
+@dataclass(frozen=True)
+class Summary:
+    grades: Counter[Grade]
+    cards: int
+    seconds: int
+    problems: int
+    marks_earned: int
+    marks_available: int
+    missed: list[Card]
+
+    @classmethod
+    def of(cls, reviews: Sequence[Action]) -> "Summary":
+        logged = [action.event.data for action in reviews]
+        marks = [data["problem"]["marks"] for data in logged if "problem" in data]
+        seconds = (
+            min(
+                d["duration"] / 1000,
+                LONGEST_PROBLEM_SECONDS if "problem" in d else LONGEST_CARD_SECONDS,
+            )
+            for d in logged
+        )
+        missed = {
+            action.turn.card.id: action.turn.card
+            for action in reviews
+            if action.event.data["grade"] == Grade.AGAIN
+        }
+        return cls(
+            grades=Counter(Grade(data["grade"]) for data in logged),
+            cards=len({action.turn.card.id for action in reviews}),
+            seconds=round(sum(seconds)),
+            problems=len(marks),
+            marks_earned=sum(earned for earned, _ in marks),
+            marks_available=sum(available for _, available in marks),
+            missed=list(missed.values()),
+        )
+
+    def __str__(self) -> str:
+        time = f"{self.seconds} s" if self.seconds < 60 else f"{round(self.seconds / 60)} min"
+        reviews = counted(self.grades.total(), "review")
+        return f"{reviews} of {counted(self.cards, 'card')} in {time}."
