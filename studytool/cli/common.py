@@ -1,0 +1,57 @@
+"""Options and habits that the commands share."""
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import click
+
+from studytool.store.catalogue import Scope
+from studytool.store.collection import Collection, open_collection
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+FAULTS_LISTED = 5
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+level_option = click.option(
+    "--level", type=click.IntRange(1, 3), default=1, help="How hard a problem is (default 1)."
+)
+
+
+def scope_options(command: Command) -> Command:
+    for name in ("topic", "deck"):
+        help_text = f"Only this {name}. May be repeated."
+        option = click.option(
+            f"--{name}", f"{name}s", multiple=True, metavar="NAME", help=help_text
+        )
+        command = option(command)
+    return command
+
+
+@contextmanager
+def opened(
+    decks: Sequence[str] = (), topics: Sequence[str] = ()
+) -> Iterator[tuple[Collection, Scope]]:
+    """The user's collection, after naming any card that could not be loaded."""
+    with open_collection() as collection:
+        faults = collection.faults()
+        for fault in faults[:FAULTS_LISTED]:
+            say(str(fault))
+        if len(faults) > FAULTS_LISTED:
+            say(f"...and {len(faults) - FAULTS_LISTED} more: run `studytool check`.")
+        yield collection, collection.catalogue.scope(decks, topics)
+
+
+def say(message: str) -> None:
+    click.echo(message, err=True)
+
+
+def print_json(value: object) -> None:
+    click.echo(json.dumps(value, ensure_ascii=False))
+
+
+def text_width() -> int:
+    from shutil import get_terminal_size
+
+    return max(40, min(100, get_terminal_size().columns))

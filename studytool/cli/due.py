@@ -1,0 +1,20 @@
+"""`studytool due`."""
+
+from collections.abc import Sequence
+
+import click
+
+from studytool.cli.common import json_option, opened, print_json, scope_options
+
+
+@click.command("due")
+@scope_options
+@json_option
+def command(decks: Sequence[str], topics: Sequence[str], as_json: bool) -> None:
+    """Count what is left for today, within the daily limits."""
+    with opened(decks, topics) as (collection, scope):
+        counts = collection.agenda(scope).counts()
+    if as_json:
+        print_json({"due": counts.due, "new": counts.new, **counts._asdict()})
+    else:
+        click.echo(f"{counts.due} due, {counts.new} new")

@@ -1,0 +1,64 @@
+"""The `studytool` command."""
+
+import sys
+from importlib import import_module
+
+import click
+
+from studytool import __version__
+from studytool.errors import UserError
+
+COMMANDS = ("review", "due", "list", "show", "mark", "stats", "check", "unsuspend", "export")
+
+
+class _LazyGroup(click.Group):
+    """Imports a command's module only when it is run, so that `due` never loads Textual."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = import_module(f"studytool.cli.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # click leaves quietly, as `studytool list | head` should
+        except (UserError, OSError) as error:
+            from studytool.content.markup import printable
+
+            raise click.ClickException(printable(str(error))) from None
+
+
+@click.group(
+    cls=_LazyGroup,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(__version__, prog_name="studytool", message="%(prog)s %(version)s")
+@click.option("--deck", "decks", multiple=True, metavar="NAME", help="Only this deck.")
+@click.option("--topic", "topics", multiple=True, metavar="NAME", help="Only this topic.")
+@click.pass_context
+def studytool(context: click.Context, decks: tuple[str, ...], topics: tuple[str, ...]) -> None:
+    """Learn decision trees. With no command, opens the Today screen.
+
+    Your cards, settings and history live in one folder, which `studytool stats` names.
+    Set STUDYTOOL_HOME to use another.
+    """
+    if context.invoked_subcommand is None:
+        from studytool.cli.review import open_today
+
+        open_today(decks, topics)
+    else:
+        context.default_map = {context.invoked_subcommand: {"decks": decks, "topics": topics}}
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(encoding="utf-8")  # maths, even through a pipe on Windows
+    studytool(prog_name="studytool")

@@ -1,0 +1,52 @@
+"""`studytool mark`."""
+
+from collections.abc import Sequence
+
+import click
+
+from studytool.cli.common import json_option, level_option, opened, print_json
+from studytool.content.numbers import counted
+from studytool.content.parts import Verdict
+from studytool.content.problem import find_generator
+from studytool.errors import UserError
+from studytool.render.terminal import one_line
+
+
+@click.command("mark")
+@click.argument("card_id", metavar="ID")
+@click.argument("answers", metavar="-- ANSWER...", nargs=-1)
+@click.option("--seed", type=int, required=True, help="The seed that `show` printed.")
+@level_option
+@json_option
+def command(card_id: str, answers: Sequence[str], seed: int, level: int, as_json: bool) -> None:
+    """Mark one answer per part of a problem. Records nothing."""
+    with opened() as (collection, _):
+        card = collection.catalogue.find(card_id)
+    if not card.is_skill:
+        raise UserError(f"{card.id} is a concept card, which you mark yourself: use `show`.")
+    problem = find_generator(card.note.generator).draw(seed, level)
+    if len(answers) != len(problem.parts):
+        raise UserError(
+            f"This problem takes {counted(len(problem.parts), 'answer')}, not {len(answers)}. "
+            "Give one per part, in quotes if it holds a space or a < sign."
+        )
+    marks = problem.mark(answers)
+    earned, available = problem.marks_earned(marks), problem.marks_available
+    if as_json:
+        parts = [
+            {
+                "verdict": m.verdict,
+                "why": one_line(m.why),
+                "read": m.read_as,
+                "mistake": m.mistake_id,
+            }
+            for m in marks
+        ]
+        print_json({"parts": parts, "marks": earned, "out_of": available})
+        return
+    for prompt, part, mark in zip(problem.prompts, problem.parts, marks, strict=True):
+        line = f"{mark.verdict}: {mark.read_as}." if mark.read_as else f"{mark.verdict}."
+        if mark.verdict is not Verdict.RIGHT and not mark.ask_again:
+            line += f" The answer is {part.answer}."
+        click.echo(f"{one_line(prompt)}\n    {line} {one_line(mark.why)}".rstrip())
+    click.echo(f"{earned} of {counted(available, 'mark')}")

@@ -1,0 +1,72 @@
+"""`studytool show`."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import click
+
+from studytool.cli.common import json_option, level_option, opened, print_json, text_width
+from studytool.content.blocks import Block, Heading
+from studytool.content.faces import answer_key, answer_side, whole_question
+from studytool.content.note import Card
+from studytool.content.parts import Part
+from studytool.content.problem import find_generator
+from studytool.render.terminal import one_line, plain_text
+from studytool.study.review import random_seed
+
+
+@click.command("show")
+@click.argument("card_id", metavar="ID")
+@click.option("--seed", type=int, help="Which numbers a problem gets (default: any).")
+@level_option
+@click.option("--question", "question_only", is_flag=True, help="Leave out the answer.")
+@json_option
+def command(card_id: str, seed: int | None, level: int, question_only: bool, as_json: bool) -> None:
+    """Print a card with its answer, or a problem with its working."""
+    with opened() as (collection, _):
+        card = collection.catalogue.find(card_id)
+    if card.is_skill:
+        seed = random_seed() if seed is None else seed
+        front, back, described = _problem(card, seed, level)
+    else:
+        front, back = [Heading(card.id), card.question], [Heading("Answer"), *answer_side(card)]
+        described = {"question": plain_text(front[1:]), "answer": plain_text(back[1:])}
+    if not as_json:
+        click.echo(plain_text(front if question_only else [*front, *back], text_width()))
+    else:
+        hidden = ("answer", "working", "parts") if question_only else ()
+        print_json({"id": card.id} | {k: v for k, v in described.items() if k not in hidden})
+
+
+def _problem(
+    card: Card, seed: int, level: int
+) -> tuple[Sequence[Block], Sequence[Block], dict[str, Any]]:
+    generator = find_generator(card.note.generator)
+    problem = generator.draw(seed, level)
+    question = whole_question(problem)
+    return (
+        [Heading(f"{card.id} --seed {seed} --level {level}"), *question],
+        [Heading("Answer"), answer_key(problem), Heading("Working"), *problem.working],
+        {
+            "seed": seed,
+            "level": level,
+            "version": generator.version,
+            "question": plain_text(question),
+            "working": plain_text(problem.working),
+            "parts": list(map(_described, problem.parts)),
+        },
+    )
+
+
+def _described(part: Part[Any]) -> dict[str, Any]:
+    return {
+        "prompt": one_line(part.prompt),
+        "kind": part.kind,
+        "form": part.guidance,
+        "marks": part.marks,
+        "answer": part.answer,
+        "mistakes": [
+            {"id": mistake.id, "answer": part.written(mistake.value), "why": one_line(mistake.why)}
+            for mistake in part.named_mistakes
+        ],
+    }

@@ -1,0 +1,30 @@
+"""`studytool unsuspend`."""
+
+from collections.abc import Sequence
+
+import click
+
+from studytool.cli.common import opened, scope_options
+from studytool.content.numbers import counted
+from studytool.errors import UserError
+
+
+@click.command("unsuspend")
+@click.argument("card_ids", metavar="[ID]...", nargs=-1)
+@click.option("--all", "every", is_flag=True, help="Every suspended card.")
+@scope_options
+def command(
+    card_ids: Sequence[str], every: bool, decks: Sequence[str], topics: Sequence[str]
+) -> None:
+    """Bring suspended cards back into review."""
+    if not (card_ids or every):
+        raise UserError("Name the cards, or pass --all. `studytool list --suspended` shows them.")
+    with opened(decks, topics) as (collection, scope):
+        named = {collection.catalogue.find(typed).id for typed in card_ids}
+        chosen = [
+            card.id
+            for card, state in collection.catalogue.cards(scope)
+            if state.suspended and (every or card.id in named)
+        ]
+        collection.record([collection.event(card_id, "unsuspend") for card_id in chosen])
+    click.echo(f"{counted(len(chosen), 'card')} back in review.")

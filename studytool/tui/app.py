@@ -1,0 +1,96 @@
+"""The Textual application."""
+
+import sqlite3
+from typing import ClassVar
+
+from textual.app import App
+from textual.binding import Binding, BindingType
+from textual.screen import Screen
+
+from studytool.errors import UserError
+from studytool.store.catalogue import Scope
+from studytool.store.collection import Collection
+from studytool.store.settings import save_theme
+from studytool.study.review import ReviewSession
+from studytool.study.summary import Summary
+from studytool.tui.help_screen import HelpScreen
+from studytool.tui.looks import PALETTES, textual_theme
+from studytool.tui.page import Page
+from studytool.tui.review_screen import ReviewScreen
+from studytool.tui.today_screen import TodayScreen
+
+# While the student reads, load and draw whatever the coming cards would otherwise wait for.
+PREPARE_EVERY_SECONDS = 0.2
+
+
+class StudyApp(App[None]):
+    TITLE = "studytool"
+    CSS_PATH = "studytool.tcss"
+    ENABLE_COMMAND_PALETTE = False
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+q,ctrl+c", "quit", priority=True)]
+
+    def __init__(self, collection: Collection, scope: Scope, *, straight_to_review: bool) -> None:
+        super().__init__()
+        self.collection, self.scope = collection, scope
+        self.session = ReviewSession(collection, scope) if straight_to_review else None
+        self.last_summary = ""
+        self.failure: Exception | None = None
+        self._straight_to_review = straight_to_review
+        for name in PALETTES:
+            self.register_theme(textual_theme(name))
+        self.theme = collection.settings.theme
+
+    def get_default_screen(self) -> Screen[None]:
+        return ReviewScreen(self.session) if self.session else TodayScreen()
+
+    def on_mount(self) -> None:
+        self.set_interval(PREPARE_EVERY_SECONDS, self._prepare)
+
+    def start_review(self, scope: Scope) -> None:
+        self.collection.refresh()
+        self.session = ReviewSession(self.collection, scope)
+        self.push_screen(ReviewScreen(self.session))
+
+    def leave_review(self) -> None:
+        if self.session is None:
+            return
+        self._end_session()
+        if self._straight_to_review:
+            self.exit()
+        else:
+            self.pop_screen()
+
+    def show_help(self) -> None:
+        self.push_screen(HelpScreen())
+
+    def switch_theme(self) -> None:
+        self.theme = "light" if self.theme == "dark" else "dark"
+        for screen in self.screen_stack:
+            for page in screen.query(Page):
+                page.redraw()
+        save_theme(self.collection.home, self.theme)
+
+    def fail(self, error: Exception) -> None:
+        """Leave, for the command to explain `error` once the terminal is restored."""
+        self.failure = error
+        self.exit()
+
+    async def action_quit(self) -> None:
+        try:
+            self._end_session()
+        except (UserError, sqlite3.Error) as error:
+            self.failure = error
+        self.exit()
+
+    def _end_session(self) -> None:
+        if self.session:
+            self.session.finish()
+            if self.session.reviews:
+                self.last_summary = f"Saved {Summary.of(self.session.reviews)}"
+            self.session = None
+
+    def _prepare(self) -> None:
+        if self.session:
+            from studytool.render import unicode_maths  # noqa: F401
+
+            self.session.prepare_problem()

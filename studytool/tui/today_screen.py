@@ -1,0 +1,99 @@
+"""Today: what is waiting, progress by topic, and the way in."""
+
+from rich.console import RenderableType
+from rich.text import Text
+from textual import events
+
+from studytool.content.numbers import counted
+from studytool.scheduling.days import date_of
+from studytool.store.catalogue import Scope
+from studytool.store.progress import TopicProgress
+from studytool.tui.bars import ends, key_hints, meter, plain, rule
+from studytool.tui.base_screen import BaseScreen
+from studytool.tui.summary_view import what_is_next
+
+FAULTS_LISTED = 2
+METER_WIDTH = 16
+KEYS = [("Enter", "start"), ("↑↓", "choose a topic"), ("t", "theme"), ("?", "help"), ("q", "leave")]
+
+
+class TodayScreen(BaseScreen):
+    def __init__(self) -> None:
+        super().__init__()
+        self._cursor = 0  # 0 is everything; then the topics
+        self._topics: list[TopicProgress] = []
+
+    def on_screen_resume(self) -> None:
+        collection = self.study.collection
+        collection.refresh()
+        self._topics = collection.progress(self.study.scope)
+        self._cursor = min(self._cursor, len(self._topics))
+        self._draw()
+
+    @property
+    def _scope(self) -> Scope:
+        if not self._cursor:
+            return self.study.scope
+        chosen = self._topics[self._cursor - 1]
+        return Scope([chosen.deck], [chosen.topic])
+
+    def press(self, event: events.Key) -> bool:
+        if move := {"up": -1, "k": -1, "down": 1, "j": 1}.get(event.key):
+            self._cursor = (self._cursor + move) % (len(self._topics) + 1)
+            self._draw()
+        elif event.key in ("enter", "space", "r"):
+            if self.is_active:
+                self.study.start_review(self._scope)
+        elif event.key == "q":
+            self.app.exit()
+        else:
+            return super().press(event)
+        return True
+
+    def _draw(self) -> None:
+        day = date_of(self.study.collection.today)
+        date = Text(f"{day:%A} {day.day} {day:%B}", "muted")
+        self.header.show(lambda width: [ends(Text("Today", "heading"), date, width), rule(width)])
+        self.footer.show(lambda width: [key_hints(KEYS)])
+        intro = self._introduction()
+        # Each row is a section, so this keeps the cursor in view with some rows above it.
+        top = max(0, len(intro) + self._cursor - max(1, self.body.size.height - 6))
+        self.body.show(lambda width: [*intro, *self._rows(width)], top)
+
+    def _introduction(self) -> list[RenderableType]:
+        collection = self.study.collection
+        agenda = collection.agenda(self._scope)
+        counts, faults = agenda.counts(), collection.faults()
+        figures = (
+            (counts.due, "due"),
+            (counts.new_cards, "new card" + "s" * (counts.new_cards != 1)),
+            (counts.new_skills, "new problem" + "s" * (counts.new_skills != 1)),
+        )
+        waiting = Text("     ").join(
+            Text.assemble((str(n), "chosen"), f" {noun}") for n, noun in figures
+        )
+        if counts.due or counts.new:
+            advice = self.study.last_summary or "Press Enter to start."
+        else:
+            advice = f"All done. {what_is_next(collection, agenda)}"
+        lines: list[RenderableType] = [waiting, Text(advice, "muted")]
+        if faults:
+            lines += [Text(), *(plain(str(fault), "wrong") for fault in faults[:FAULTS_LISTED])]
+            lines.append(Text(f"{counted(len(faults), 'fault')}: run studytool check", "muted"))
+        return [*lines, Text()]
+
+    def _rows(self, width: int) -> list[RenderableType]:
+        several_decks = len({topic.deck for topic in self._topics}) > 1
+        groups = [("All topics", self._topics)] + [
+            (f"{topic.deck} › {topic.topic}" if several_decks else topic.topic, [topic])
+            for topic in self._topics
+        ]
+        titles = Text(f"{'seen':>9}{'recall':>9}", "muted")
+        rows: list[RenderableType] = [ends(Text(), titles, width)]
+        for index, (name, topics) in enumerate(groups):
+            cards, seen = sum(t.cards for t in topics), sum(t.seen for t in topics)
+            recall = sum(t.recalled for t in topics) / max(1, cards)
+            label = plain(f"▸ {name}", "chosen") if index == self._cursor else plain(f"  {name}")
+            figures = f" {f'{seen}/{cards}':>{max(8, 2 * len(str(cards)) + 1)}}{recall:9.0%}"
+            rows.append(ends(label, meter(seen / max(1, cards), METER_WIDTH) + figures, width))
+        return rows
