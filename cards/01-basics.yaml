@@ -61,8 +61,8 @@ cards:
   - id: why-boxes
     front: Why are a tree's regions always boxes, with edges parallel to the axes?
     back: >-
-      Each question compares **one** predictor with a threshold, so each cut runs straight
-      across that predictor's axis.
+      A split such as $X_1 < s$ involves only **one** predictor. Its boundary is the straight line
+      $X_1 = s$, which cannot slant.
     source: ISLP 8.1.1
 
   - id: region-from-path
@@ -93,7 +93,7 @@ cards:
       - Years ≥ 4.5 and Hits < 117.5: 6.00
       - Years ≥ 4.5 and Hits ≥ 117.5: 6.74
     back: >-
-      **Experience matters most**, as it is the first split. Hits matter only for experienced
-      players, who earn more if they hit more.
+      **Years is the strongest factor**, as it is the first split. Hits raises the prediction only
+      once a player has 4.5 years or more.
     remark: The leaves are natural logs of salary in thousands of dollars.
     source: ISLP 8.1.1

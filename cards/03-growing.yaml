@@ -4,14 +4,14 @@ cards:
   - id: why-not-all-trees
     front: Why not find the best tree by trying every possible one?
     back: >-
-      There are **far too many** to try. So the tree is built one split at a time.
+      Their number **explodes** with the size of the data, so no computer could score them all.
     source: ISLP 8.1.1
 
   - id: recursive-binary-splitting
     front: What is **recursive binary splitting**?
     back: >-
-      Start with all the data in one box. Make the one two-way split that lowers the RSS most.
-      Repeat on the boxes you now have, until a stopping rule ends it.
+      Growing a tree **one two-way split at a time**. From a single box that holds every row, keep
+      making whichever split lowers the RSS most, until a stopping rule ends it.
     source: ISLP 8.1.1
 
   - id: three-choices

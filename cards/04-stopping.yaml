@@ -36,7 +36,8 @@ cards:
     back: >-
       *Bias* is error from being too simple for the true pattern. *Variance* is how much the fit
       changes with a different training set.
-    remark: The course notes say that a tree has a lot of bias; that is true only of a small one.
+    remark: >-
+      Question 1 of the course notes gives a tree a lot of bias; that is true only of a small one.
     source: ISLP 8.1.1, 8.1.4
 
   - id: training-error-and-size
@@ -52,8 +53,8 @@ cards:
       It is short-sighted: **a good split can lie below a poor one**, and stopping early never
       reaches it.
     remark: >-
-      The course notes reject stopping rules in general. Stopping by node size is standard; it is
-      this rule that fails.
+      Question 3 of the course notes says that stopping rules do not work. Stopping by node size is
+      standard; it is this rule that fails.
     source: ISLP 8.1.1
 
   - id: cv-over-all-subtrees

@@ -69,7 +69,8 @@ cards:
   - id: sizes-skipped
     front: Does the weakest-link sequence hold a tree of every size?
     back: >-
-      **No.** The weakest link may head a branch with many leaves, and they all go in one step.
+      **Not always.** The weakest link may head a branch of many leaves, which become one leaf in
+      a single step.
     source: ESL 9.2.2
 
   - id: sequence-holds-the-best

@@ -50,7 +50,13 @@ cards:
     back: |
       $$-\sum_k \hat p_{mk} \log \hat p_{mk}$$
 
-      A class with no points adds 0. In practice it ranks splits much as Gini does.
+      A class with no points adds 0. With $\log_2$ it is in *bits*, with $\ln$ in *nats*.
+    source: ISLP 8.1.2
+
+  - id: gini-or-entropy
+    front: Does it matter much whether a tree is grown by Gini or by entropy?
+    back: >-
+      **Seldom.** Both measure how mixed a node's classes are, and they usually rank splits alike.
     source: ISLP 8.1.2
 
   - id: pure-node

@@ -24,7 +24,8 @@ cards:
   - id: when-ordering-works
     front: When is ordering the levels sure to find the best split?
     back: >-
-      For **squared error**, or for **two classes** (order by the share of one class). It can
-      fail with three or more classes, or under a minimum leaf size.
-    remark: The course notes call it optimal without these conditions.
+      For **squared error**, or for **two classes** (order by the share of one class).
+    remark: >-
+      The course notes call it optimal without conditions. It can fail with three classes, or
+      under a minimum leaf size.
     source: ESL 9.2.4

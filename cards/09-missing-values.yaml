@@ -28,8 +28,12 @@ cards:
   - id: routing-with-gaps
     front: A row reaches a node but lacks the predictor that the node asks about. Where does it go?
     back: >-
-      It follows the **best-ranked surrogate for which it has a value**. If there is none, it
-      goes to the side that took more training rows. So every row reaches a leaf.
+      It follows the **best-ranked surrogate for which it has a value**.
+    source: ESL 9.2.4
+
+  - id: no-surrogate-left
+    front: A row lacks a node's predictor and every surrogate's too. Where does it go?
+    back: To the side that took **more training rows**. So every row reaches a leaf.
     source: ESL 9.2.4
 
   - id: when-surrogates-work

@@ -18,8 +18,8 @@ cards:
   - id: main-weakness
     front: What is the main weakness of a single tree?
     back: >-
-      **High variance.** A slightly different training set can change an early split, and with
-      it everything below. So one tree often predicts less well than other methods.
+      **High variance.** Changing a few training rows may change an early split, and with it
+      everything below. So one tree often predicts less well than other methods.
     source: ISLP 8.1.4
 
   - id: ensembles
@@ -45,7 +45,7 @@ cards:
   - id: when-linear-wins
     front: When does linear regression beat a regression tree, and why?
     back: >-
-      When the truth is **roughly linear**. A tree needs many steps to imitate one slope, and it
+      When the response follows something **close to a straight line**. A tree needs many steps to imitate one slope, and it
       has the higher variance.
     source: ISLP 8.1.3
 
@@ -61,10 +61,22 @@ cards:
   - id: no-scaling
     front: Why does a tree not need standardised inputs?
     back: >-
-      Each split looks at one predictor, and only the **order** of its values matters. Rescaling
-      moves the cutpoint along with the data, so the predictions stay the same.
-    remark: Linear regression does need scaling if it is fitted by gradient descent.
+      A split never compares two predictors with each other. Shifting or stretching one of them
+      **moves its cutpoints along with the data**, so the predictions stay the same.
     source: ISLP 8.1.1
+
+  - id: who-needs-scaling
+    front: Trees do not need standardised inputs. Name models that do.
+    back: >-
+      **K-nearest neighbours**, which measures distances, and models fitted by **gradient
+      descent**: neural networks, and linear regression when it is fitted that way.
+    source: Course lab
+
+  - id: how-each-is-read
+    cloze: >-
+      To interpret a linear regression you read its {{c1::coefficients}}; to interpret a tree you
+      follow its {{c1::flow chart of questions}}.
+    source: ISLP 8.1.3
 
   - id: log-a-predictor
     front: You replace a positive predictor by its log and grow the tree again. What changes?

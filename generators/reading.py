@@ -28,7 +28,7 @@ def read_tree(rng: Random, level: int) -> Problem:
         question=[
             sample.story,
             tree_figure(tree, places=1),
-            f"A new {sample.scenario.thing} has {described}.",
+            f"One {sample.scenario.thing} has {described}.",
         ],
         parts=[
             NumberPart(
@@ -67,7 +67,7 @@ def leaf_box(rng: Random, level: int) -> Problem:
         question=[sample.story, tree_figure(tree, places=None)],
         parts=[
             RegionPart(
-                f"Which points land in {name}? Describe its box.",
+                f"Which points land in {name}? Describe its box with inequalities.",
                 box,
                 hint=f"Walk from the top down to {name}. Every question on the way is a "
                 "condition, and a 'no' turns < into >=.",

@@ -99,6 +99,7 @@ def tree_rss(rng: Random, level: int) -> Problem:
     leaves = leaf_names(tree)
     losses = [leaf.loss for leaf in leaves]
     require(len(leaves) == (2 if level == 1 else 3) and all(losses) and adds_up(losses))
+    require(len({node.split.predictor for node in tree.nodes() if node.split}) == len(tree.names))
     return Problem(
         question=[
             f"{sample.story} Each leaf predicts the mean of its training rows.",

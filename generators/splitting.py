@@ -29,6 +29,11 @@ def best_cut(rng: Random, level: int) -> Problem:
     left, right = best.sides()
     total, name = tree.loss, tree.names[best.split.predictor]
 
+    best_on = {
+        predictor: _clear_best([c for c in tried if c.split.predictor == index]).split.cut
+        for index, predictor in enumerate(tree.names)
+    }
+
     def total_at(predictor: str, cut: Fraction) -> Fraction:
         """Any cut between the same two neighbours gives the same two sides."""
         (same,) = (
@@ -53,6 +58,7 @@ def best_cut(rng: Random, level: int) -> Problem:
         hint="For each midpoint, add the RSS of the left side to the RSS of the right side. "
         "The lowest total wins.",
         mistakes=list(_cut_mistakes(tried, best)),
+        follows=best_on.__getitem__ if level == 3 else None,
         places=None,
         marks=2,
     )
@@ -82,7 +88,7 @@ def best_cut(rng: Random, level: int) -> Problem:
             f"Try every midpoint. Each side predicts its own mean {sample.scenario.response}.",
             cut_table(tree, tried),
             f"The lowest total is **{shown(total)}**, at **{condition(tree, best.split)}**. "
-            f"With no split the RSS was {shown(tree.root.loss)}. That row in full:",
+            f"With no split the RSS was {shown(tree.root.loss)}. The winning cut in full:",
             mean_and_rss("Left", left),
             mean_and_rss("Right", right),
             tree_figure(tree),
@@ -204,6 +210,7 @@ def _drop_part(name: str, best: Candidate, tried: Sequence[Candidate]) -> Number
                 box.loss,
                 "That is the box's RSS before the split. Take off what is left after it.",
             ),
+            Mistake("negative", -best.gain, "The drop is before minus after, so it is positive."),
             Mistake("divided-by-n", best.gain / box.n, "You divided by n. RSS is a plain sum."),
             *(
                 Mistake(
@@ -213,7 +220,7 @@ def _drop_part(name: str, best: Candidate, tried: Sequence[Candidate]) -> Number
                 if other is not best
             ),
         ],
-        roundings=2 * box.n,
+        roundings=box.n + 1,
     )
 
 

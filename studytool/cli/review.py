@@ -33,13 +33,11 @@ def _has_terminal() -> bool:
 
 
 def _run(decks: Sequence[str], topics: Sequence[str], *, straight_to_review: bool) -> None:
-    # Imports make objects that live for good. Searching them for garbage only delays the first
-    # card, and would later stall a key press.
+    # Starting up makes objects that live for good. Searching them for garbage would delay the
+    # first card, so the app turns the collector on again once that is drawn.
     gc.disable()
     from studytool.tui.app import StudyApp
 
-    gc.freeze()
-    gc.enable()
     with opened(decks, topics) as (collection, scope):
         write_template(collection.home)
         app = StudyApp(collection, scope, straight_to_review=straight_to_review)

@@ -60,7 +60,7 @@ def _problem(
 
 def _described(part: Part[Any]) -> dict[str, Any]:
     return {
-        "prompt": one_line(part.prompt),
+        "prompt": one_line(part.asked),
         "kind": part.kind,
         "form": part.guidance,
         "marks": part.marks,

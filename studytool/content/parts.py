@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import Any, ClassVar, Generic, TypeVar
 
 from studytool.content.numbers import counted, in_full, rounded, shown
-from studytool.content.regions import Region, read_region
+from studytool.content.regions import Region, read_region, typeset
 from studytool.content.typed_numbers import Unreadable, places_typed, read_number
 
 Value = TypeVar("Value")
@@ -82,6 +82,11 @@ class Part(ABC, Generic[Value]):
         return wrong == other
 
     @property
+    def asked(self) -> str:
+        """The prompt, with whatever precision the marking relies on."""
+        return self.prompt
+
+    @property
     def answer(self) -> str:
         return self.written(self.value)
 
@@ -120,7 +125,7 @@ class Part(ABC, Generic[Value]):
         for mistake in self.named_mistakes:
             if self.accepts(given, mistake.value):
                 return Mark(Verdict.WRONG, mistake.why, given, read_as, mistake.id)
-        return Mark(Verdict.WRONG, "", given, read_as)
+        return Mark(Verdict.WRONG, self._difference(given), given, read_as)
 
     def _follows_through(self, given: Value, earlier: Sequence[Mark]) -> bool:
         if self.follows is None or not earlier or any(mark.value is None for mark in earlier):
@@ -129,6 +134,10 @@ class Part(ABC, Generic[Value]):
             return self.accepts(given, self.follows(*(mark.value for mark in earlier)))
         except (ArithmeticError, ValueError):
             return False  # the earlier answers lead nowhere, such as to a division by zero
+
+    def _difference(self, given: Value) -> str:
+        """What can be said of a wrong answer that is no known mistake."""
+        return ""
 
     def _read_as(self, given: Value) -> str:
         return self.written(given)
@@ -147,9 +156,13 @@ class NumberPart(Part[Fraction]):
 
     @property
     def guidance(self) -> str:
+        return "a number" if self.places is None else "a number, or a sum like 14/3 + 2"
+
+    @property
+    def asked(self) -> str:
         if self.places is None:
-            return "a number"
-        return f"a number, to {counted(self.places, 'decimal')}, or a sum like 14/3 + 2"
+            return self.prompt
+        return f"{self.prompt} (to {counted(self.places, 'decimal')})"
 
     @property
     def tolerance(self) -> Fraction:
@@ -218,6 +231,8 @@ class ChoicePart(Part[str]):
 class RegionPart(Part[Region]):
     kind = "region"
     names: Sequence[str] = ()
+    positive: bool = True
+    """No predictor can be negative, so a lower bound of 0 says nothing."""
 
     @property
     def guidance(self) -> str:
@@ -227,7 +242,18 @@ class RegionPart(Part[Region]):
         return any(_bare(name).startswith(letter) for name in self.names)
 
     def read(self, typed: str) -> Region:
-        return read_region(typed, self.names)
+        given = read_region(typed, self.names).conditions
+        said = [c for c in given if c.is_upper or c.bound > 0 or not self.positive]
+        return Region.where(said or given)
+
+    def _difference(self, given: Region) -> str:
+        def lacking(region: Region, other: Region) -> str:
+            return " and ".join(typeset(c) for c in other.conditions if c not in region.conditions)
+
+        missing, extra = lacking(given, self.value), lacking(self.value, given)
+        if missing and extra:
+            return f"You have {extra} where the tree has {missing}."
+        return f"You left out {missing}." if missing else f"The tree does not ask for {extra}."
 
 
 def _bare(text: str) -> str:

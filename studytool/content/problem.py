@@ -44,8 +44,8 @@ class Problem:
     def prompts(self) -> list[str]:
         """Lettered, when there are several."""
         if len(self.parts) == 1:
-            return [self.parts[0].prompt]
-        return [f"({chr(ord('a') + i)}) {part.prompt}" for i, part in enumerate(self.parts)]
+            return [self.parts[0].asked]
+        return [f"({chr(ord('a') + i)}) {part.asked}" for i, part in enumerate(self.parts)]
 
 
 class Redraw(Exception):

@@ -65,7 +65,7 @@ def read_region(typed: str, names: Sequence[str]) -> Region:
     """Reads `4 <= x < 7.5 and y >= 2`, `x in [4, 7.5)` and `{X | x < 4, y >= 2}`."""
     if len(typed) > MAX_ANSWER_LENGTH:
         raise Unreadable(f"An answer can have at most {MAX_ANSWER_LENGTH} characters.")
-    text = typed.casefold()
+    text = typed.casefold().rstrip(". ")
     for spelling, usual in _SPELLINGS.items():
         text = text.replace(spelling, usual)
     text = re.sub(r"^\s*(r_?\d+\s*[=:])?\s*(\{([^|:]*[|:])?)?|\}\s*$", "", text)

@@ -14,14 +14,16 @@ _SYMBOLS = str.maketrans(
     {"−": "-", "–": "-", "×": "*", "·": "*", "÷": "/", "^": "**", "²": "**2", "³": "**3"}
 )
 _NUMBER = re.compile(r"([0-9.,]*[0-9]\.?)(?:[eE]([+-]?[0-9]+))?( ?%)?")
-_LABEL = re.compile(r"^(?:[^\W\d][\w ()]*)?[=≈~]")
+# "RSS = ", "R2: " or "Years < " before the number, and dots after it.
+_TRIMMINGS = re.compile(r"^(?:[^\W\d][\w ()]*[=≈~:<]|[=≈~])|[.…]+$")
+_MIXED_NUMBER = re.compile(r"^(-?)(\d+) +(\d+/\d+)$")
 _OPERATORS: dict[type, Callable[[Fraction, Fraction], Fraction]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
     ast.Mult: operator.mul,
     ast.Div: operator.truediv,
 }
-_NOT_A_NUMBER = "That is not a number. Type one like 13.33, or a sum like 14/3 + 26/3."
+_NOT_A_NUMBER = "Type just a number, like 13.33, or a sum like 14/3 + 26/3."
 _TOO_LARGE = "That number is too large to work with."
 
 
@@ -33,7 +35,7 @@ def read_number(typed: str) -> Fraction:
     """The exact value of `13,33`, `50%`, `RSS = 14/3 + 26/3` and the like."""
     if len(typed) > MAX_ANSWER_LENGTH:
         raise Unreadable(f"An answer can have at most {MAX_ANSWER_LENGTH} characters.")
-    text = _LABEL.sub("", typed.strip()).translate(_SYMBOLS)
+    text = _MIXED_NUMBER.sub(r"\1(\2+\3)", _trimmed(typed).translate(_SYMBOLS))
     literals: list[Fraction] = []
 
     def stand_in(match: re.Match[str]) -> str:
@@ -54,7 +56,7 @@ def read_number(typed: str) -> Fraction:
 
 def places_typed(typed: str) -> int | None:
     """How many decimals a plain number was given to; None for anything else."""
-    match = re.fullmatch(r"[-+−]?\d*(?:[.,](\d*))?", _LABEL.sub("", typed.strip()).strip())
+    match = re.fullmatch(r"[-+−]?\d*(?:[.,](\d*))?", _trimmed(typed))
     return len(match[1] or "") if match else None
 
 
@@ -69,6 +71,10 @@ def read_decimal(digits: str) -> Fraction:
         if re.fullmatch(rf"[1-9]\d{{0,2}}([{thousands}]\d{{3}})+([{point}]\d*)?", digits):
             return Fraction(digits.replace(thousands, "").replace(point, "."))
     raise Unreadable(f"{digits} is not one number.")
+
+
+def _trimmed(typed: str) -> str:
+    return _TRIMMINGS.sub("", typed.strip()).strip()
 
 
 def _literal(match: re.Match[str]) -> Fraction:

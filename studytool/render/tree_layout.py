@@ -7,8 +7,8 @@ from rich.cells import cell_len
 
 from studytool.content.blocks import TreeFigure
 
-GAP = 2
-LEAST_SPAN = 10  # room for "yes" and "no" on the branches
+GAP = 3
+LEAST_SPAN = 12  # room for "yes" and "no" on the branches
 
 
 @dataclass

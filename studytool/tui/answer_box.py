@@ -1,30 +1,49 @@
-"""Where an answer is typed."""
+"""The line where an answer is typed.
 
-from collections.abc import Callable
+Not Textual's Input: its editing keys are bindings, which run after the letters typed behind them.
+"""
 
-from textual import events
-from textual.widgets import Input
+from rich.text import Text
 
 from studytool.content.markup import printable
 from studytool.content.typed_numbers import MAX_ANSWER_LENGTH
 
 
-class AnswerBox(Input):
-    """Offers each key to the screen first, at once, so that fast typing keeps its order."""
+class AnswerBox:
+    def __init__(self, text: str = "") -> None:
+        self.text, self.cursor = text, len(text)
 
-    def __init__(self, offer: Callable[[events.Key], bool]) -> None:
-        super().__init__(max_length=MAX_ANSWER_LENGTH, select_on_focus=False)
-        self.cursor_blink = False
-        self._offer = offer
+    def insert(self, typed: str) -> None:
+        room = MAX_ANSWER_LENGTH - len(self.text)
+        self._replace(self.cursor, self.cursor, printable(typed.replace("\t", " "))[:room])
 
-    def on_key(self, event: events.Key) -> None:
-        if self._offer(event):
-            event.stop()
-            event.prevent_default()
+    def edit(self, key: str) -> bool:
+        """False for a key that does no editing."""
+        at, end = self.cursor, len(self.text)
+        word = self.text[:at].rstrip().rfind(" ") + 1
+        moves = {"left": at - 1, "right": at + 1, "home": 0, "ctrl+a": 0, "end": end, "ctrl+e": end}
+        cuts = {
+            "backspace": (max(0, at - 1), at),
+            "delete": (at, at + 1),
+            "ctrl+w": (word, at),
+            "ctrl+u": (0, at),
+            "ctrl+k": (at, end),
+        }
+        if key in moves:
+            self.cursor = max(0, min(end, moves[key]))
+        elif key in cuts:
+            self._replace(*cuts[key], "")
+        return key in moves or key in cuts
 
-    def validate_value(self, value: str) -> str:
-        return printable(value)
+    def drawn(self, placeholder: str, width: int, *, active: bool) -> Text:
+        line = Text.assemble(("› ", "chosen" if active else "muted"), self.text, " ", style="field")
+        if active:
+            line.stylize("reverse", 2 + self.cursor, 3 + self.cursor)
+        if not self.text:
+            line.append(printable(placeholder), "muted")
+        line.pad_right(max(0, width - line.cell_len))
+        return line
 
-    def fill(self, text: str) -> None:
-        self.value = text
-        self.cursor_position = len(text)
+    def _replace(self, start: int, end: int, text: str) -> None:
+        self.text = self.text[:start] + text + self.text[end:]
+        self.cursor = start + len(text)

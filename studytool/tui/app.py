@@ -1,5 +1,6 @@
 """The Textual application."""
 
+import gc
 import sqlite3
 from typing import ClassVar
 
@@ -13,9 +14,8 @@ from studytool.store.collection import Collection
 from studytool.store.settings import save_theme
 from studytool.study.review import ReviewSession
 from studytool.study.summary import Summary
+from studytool.tui.frame import Frame
 from studytool.tui.help_screen import HelpScreen
-from studytool.tui.looks import PALETTES, textual_theme
-from studytool.tui.page import Page
 from studytool.tui.review_screen import ReviewScreen
 from studytool.tui.today_screen import TodayScreen
 
@@ -25,7 +25,6 @@ PREPARE_EVERY_SECONDS = 0.2
 
 class StudyApp(App[None]):
     TITLE = "studytool"
-    CSS_PATH = "studytool.tcss"
     ENABLE_COMMAND_PALETTE = False
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+q,ctrl+c", "quit", priority=True)]
 
@@ -36,9 +35,7 @@ class StudyApp(App[None]):
         self.last_summary = ""
         self.failure: Exception | None = None
         self._straight_to_review = straight_to_review
-        for name in PALETTES:
-            self.register_theme(textual_theme(name))
-        self.theme = collection.settings.theme
+        self.look_name = collection.settings.theme
 
     def get_default_screen(self) -> Screen[None]:
         return ReviewScreen(self.session) if self.session else TodayScreen()
@@ -63,12 +60,11 @@ class StudyApp(App[None]):
     def show_help(self) -> None:
         self.push_screen(HelpScreen())
 
-    def switch_theme(self) -> None:
-        self.theme = "light" if self.theme == "dark" else "dark"
+    def switch_look(self) -> None:
+        self.look_name = "light" if self.look_name == "dark" else "dark"
         for screen in self.screen_stack:
-            for page in screen.query(Page):
-                page.redraw()
-        save_theme(self.collection.home, self.theme)
+            screen.query(Frame).refresh()
+        save_theme(self.collection.home, self.look_name)
 
     def fail(self, error: Exception) -> None:
         """Leave, for the command to explain `error` once the terminal is restored."""
@@ -90,6 +86,9 @@ class StudyApp(App[None]):
             self.session = None
 
     def _prepare(self) -> None:
+        if not gc.isenabled():
+            gc.freeze()
+            gc.enable()
         if self.session:
             from studytool.render import unicode_maths  # noqa: F401
 

@@ -1,4 +1,4 @@
-"""What every screen has: a header, a body that scrolls, and a line of keys."""
+"""What every screen shares: one Frame, and keys handled in the order they were pressed."""
 
 import sqlite3
 from typing import TYPE_CHECKING, cast
@@ -6,57 +6,47 @@ from typing import TYPE_CHECKING, cast
 from textual import events
 from textual.app import ComposeResult
 from textual.screen import Screen
-from textual.widget import Widget
 
 from studytool.content.markup import printable
 from studytool.errors import UserError
-from studytool.tui.page import Page
+from studytool.tui.frame import Frame
+from studytool.tui.looks import look
 
 if TYPE_CHECKING:
     from studytool.tui.app import StudyApp
 
 
 class BaseScreen(Screen[None], inherit_bindings=False):
-    AUTO_FOCUS = ""
-
     def __init__(self) -> None:
         super().__init__()
-        self.header = Page(id="header")
-        self.body = Page(id="body")
-        self.footer = Page(id="footer")
+        self.frame = Frame(lambda: look(self.study.look_name))
 
     @property
     def study(self) -> "StudyApp":
         return cast("StudyApp", self.app)
 
-    def below_body(self) -> list[Widget]:
-        return []
-
     def compose(self) -> ComposeResult:
-        yield Widget(self.header, self.body, *self.below_body(), self.footer, id="column")
+        yield self.frame
 
-    def press(self, event: events.Key) -> bool:
-        """Act on a key. False if it means nothing here."""
+    def press(self, event: events.Key) -> None:
         if event.key == "t":
-            self.study.switch_theme()
+            self.study.switch_look()
         elif event.key in ("question_mark", "f1"):
             self.study.show_help()
         else:
-            return self.body.scroll_by_key(event.key)
-        return True
+            self.frame.scroll_by_key(event.key)
 
-    def offer(self, event: events.Key) -> bool:
+    def on_key(self, event: events.Key) -> None:
+        event.stop()
+        if not self.is_active:  # typed ahead of a change of screen
+            self.app.screen.post_message(events.Key(event.key, event.character))
+            return
         try:
-            return self.press(event)
+            self.press(event)
         except (UserError, OSError) as error:
             self.warn(str(error))
         except sqlite3.Error as error:
             self.study.fail(error)
-        return True
-
-    def on_key(self, event: events.Key) -> None:
-        if self.offer(event):
-            event.stop()
 
     def warn(self, message: str) -> None:
         self.notify(printable(message), severity="error", timeout=12, markup=False)

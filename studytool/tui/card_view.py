@@ -71,9 +71,11 @@ def _score(attempt: Attempt) -> Text:
     score = (
         f"{earned} of {counted(available, 'mark')}{', with a hint' * bool(attempt.hinted_parts)}"
     )
-    text = Text(score, GRADE_STYLES[attempt.grade])
-    text.stylize("bold")
-    return text + Text("   ↑ the question   ↓ the working", "muted")
+    text = Text.assemble(
+        (score, GRADE_STYLES[attempt.grade]), ("   ↑ question  ↓ working", "muted")
+    )
+    text.stylize("bold", 0, len(score))
+    return text
 
 
 def _marked(attempt: Attempt) -> Iterator[tuple[Text, RenderableType]]:

@@ -38,13 +38,12 @@ class HelpScreen(BaseScreen):
             Text("While typing an answer", "heading"),
             hanging(keys(TYPING_KEYS)),
         ]
-        self.header.show(lambda width: [Text("Keys", "heading"), rule(width)])
-        self.body.show(lambda width: [spaced(page)])
-        self.footer.show(lambda width: [key_hints([("Esc", "back")])])
+        self.frame.show("header", lambda width: [Text("Keys", "heading"), rule(width), Text()])
+        self.frame.show("body", lambda width: [spaced(page)])
+        self.frame.show("keys", lambda width: [key_hints([("Esc", "back")])])
 
-    def press(self, event: events.Key) -> bool:
+    def press(self, event: events.Key) -> None:
         if event.key in ("escape", "q", "question_mark", "f1", "enter", "space"):
-            if self.is_active:
-                self.app.pop_screen()
-            return True
-        return super().press(event)
+            self.app.pop_screen()
+        else:
+            super().press(event)

@@ -1,77 +1,53 @@
 """The dark and light looks. Every text colour has a contrast of at least 4.5 on its background."""
 
+from functools import cache
 from typing import NamedTuple
 
-from textual.theme import Theme
+from rich.style import Style
 
 from studytool.render.terminal import Typesetter
 
-
-class Palette(NamedTuple):
-    background: str
-    panel: str
-    text: str
-    muted: str
-    accent: str
-    maths: str
-    right: str
-    partly: str
-    wrong: str
-
-
 PALETTES = {
-    "dark": Palette(
-        "#181b22",
-        "#272c38",
-        "#e2e5ec",
-        "#9aa3b5",
-        "#5fd3bf",
-        "#9cc4ff",
-        "#86d98b",
-        "#f0c35c",
-        "#ff8f87",
-    ),
-    "light": Palette(
-        "#fcfbf8",
-        "#ebe9e2",
-        "#20242e",
-        "#5a6170",
-        "#00695f",
-        "#1f4fb0",
-        "#1c6e2b",
-        "#7d5700",
-        "#b3261e",
-    ),
+    "dark": {
+        "background": "#181b22",
+        "panel": "#272c38",
+        "text": "#e2e5ec",
+        "muted": "#9aa3b5",
+        "accent": "#5fd3bf",
+        "maths": "#9cc4ff",
+        "right": "#86d98b",
+        "partly": "#f0c35c",
+        "wrong": "#ff8f87",
+    },
+    "light": {
+        "background": "#fcfbf8",
+        "panel": "#ebe9e2",
+        "text": "#20242e",
+        "muted": "#5a6170",
+        "accent": "#00695f",
+        "maths": "#1f4fb0",
+        "right": "#1c6e2b",
+        "partly": "#7d5700",
+        "wrong": "#b3261e",
+    },
 }
 
 
-def textual_theme(name: str) -> Theme:
-    palette = PALETTES[name]
-    return Theme(
-        name,
-        primary=palette.accent,
-        secondary=palette.muted,
-        foreground=palette.text,
-        background=palette.background,
-        surface=palette.background,
-        panel=palette.panel,
-        warning=palette.partly,
-        error=palette.wrong,
-        dark=name == "dark",
-        variables={"text-disabled": palette.muted},
-    )
+class Look(NamedTuple):
+    page: Style
+    panel: Style
+    scrollbar: Style
+    typesetter: Typesetter
 
 
-def typesetter(name: str) -> Typesetter:
-    palette = PALETTES[name]
-    return Typesetter(
-        {
-            "heading": f"bold {palette.accent}",
-            "chosen": f"bold {palette.accent}",
-            "muted": palette.muted,
-            "maths": palette.maths,
-            "right": palette.right,
-            "partly": palette.partly,
-            "wrong": palette.wrong,
-        }
+@cache
+def look(name: str) -> Look:
+    colours = PALETTES[name]
+    styles = {style: colours[style] for style in ("muted", "maths", "right", "partly", "wrong")}
+    styles |= dict.fromkeys(("heading", "chosen"), f"bold {colours['accent']}")
+    return Look(
+        page=Style(color=colours["text"], bgcolor=colours["background"]),
+        panel=Style(color=colours["text"], bgcolor=colours["panel"]),
+        scrollbar=Style(color=colours["muted"], bgcolor=colours["background"]),
+        typesetter=Typesetter(styles | {"field": f"on {colours['panel']}"}),
     )

@@ -23,9 +23,11 @@ class TodayScreen(BaseScreen):
         self._cursor = 0  # 0 is everything; then the topics
         self._topics: list[TopicProgress] = []
 
+    def on_mount(self) -> None:
+        self.on_screen_resume()
+
     def on_screen_resume(self) -> None:
         collection = self.study.collection
-        collection.refresh()
         self._topics = collection.progress(self.study.scope)
         self._cursor = min(self._cursor, len(self._topics))
         self._draw()
@@ -37,28 +39,25 @@ class TodayScreen(BaseScreen):
         chosen = self._topics[self._cursor - 1]
         return Scope([chosen.deck], [chosen.topic])
 
-    def press(self, event: events.Key) -> bool:
+    def press(self, event: events.Key) -> None:
         if move := {"up": -1, "k": -1, "down": 1, "j": 1}.get(event.key):
             self._cursor = (self._cursor + move) % (len(self._topics) + 1)
             self._draw()
         elif event.key in ("enter", "space", "r"):
-            if self.is_active:
-                self.study.start_review(self._scope)
+            self.study.start_review(self._scope)
         elif event.key == "q":
             self.app.exit()
         else:
-            return super().press(event)
-        return True
+            super().press(event)
 
     def _draw(self) -> None:
         day = date_of(self.study.collection.today)
-        date = Text(f"{day:%A} {day.day} {day:%B}", "muted")
-        self.header.show(lambda width: [ends(Text("Today", "heading"), date, width), rule(width)])
-        self.footer.show(lambda width: [key_hints(KEYS)])
+        title, date = Text("Today", "heading"), Text(f"{day:%A} {day.day} {day:%B}", "muted")
         intro = self._introduction()
-        # Each row is a section, so this keeps the cursor in view with some rows above it.
-        top = max(0, len(intro) + self._cursor - max(1, self.body.size.height - 6))
-        self.body.show(lambda width: [*intro, *self._rows(width)], top)
+        self.frame.show("header", lambda width: [ends(title, date, width), rule(width), Text()])
+        self.frame.show("body", lambda width: [*intro, *self._rows(width)])
+        self.frame.show("keys", lambda width: [key_hints(KEYS)])
+        self.frame.scroll_to_section(len(intro) + 1 + self._cursor, self.app.size.height - 7)
 
     def _introduction(self) -> list[RenderableType]:
         collection = self.study.collection
