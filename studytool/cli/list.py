@@ -58,7 +58,7 @@ def _described(card: Card, state: CardState) -> dict[str, object]:
 
 
 def _print_table(found: Sequence[tuple[Card, CardState]]) -> None:
-    from studytool.render.terminal import one_line
+    from studytool.render.terminal_text import one_line
 
     id_width, width = min(WIDEST_ID, max(cell_len(card.id) for card, _ in found)), text_width()
     for card, state in found:

@@ -9,7 +9,7 @@ from studytool.content.numbers import counted
 from studytool.content.parts import Verdict
 from studytool.content.problem import find_generator
 from studytool.errors import UserError
-from studytool.render.terminal import one_line
+from studytool.render.terminal_text import one_line
 
 
 @click.command("mark")

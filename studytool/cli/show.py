@@ -11,7 +11,8 @@ from studytool.content.faces import answer_key, answer_side, whole_question
 from studytool.content.note import Card
 from studytool.content.parts import Part
 from studytool.content.problem import find_generator
-from studytool.render.terminal import one_line, plain_text
+from studytool.render.terminal import plain_text
+from studytool.render.terminal_text import one_line
 from studytool.study.review import random_seed
 
 

@@ -49,6 +49,11 @@ def printable(text: str) -> str:
     return CONTROL.sub("\ufffd", text)
 
 
+def printable_with_marks(text: str) -> str:
+    """The same, for text that already carries our own noncharacters."""
+    return CONTROL.sub(lambda match: match[0] if match[0] >= EMPHASIS_ON else "\ufffd", text)
+
+
 def literal(text: str) -> str:
     """Markdown that shows exactly `text`."""
     # Entities rather than backslashes, since \[ and \( open maths.

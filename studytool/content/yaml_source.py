@@ -11,6 +11,7 @@ from studytool.content.markup import CONTROL
 MAX_DEPTH = 20
 MAX_TEXT_LENGTH = 20_000
 MAX_LIST_LENGTH = 100
+TOO_DEEP = f"nested over {MAX_DEPTH} deep; flatten it"
 QUOTE_IT = "put the text in single quotes, or on its own lines under |"
 
 # In double quotes these are escapes, yet the author meant \alpha, \theta or \nu.
@@ -37,7 +38,7 @@ class _Loader(yaml.CBaseLoader):
     def descend_resolver(self, current_node: yaml.Node | None, current_index: object) -> None:
         self.depth += 1
         if self.depth > MAX_DEPTH and current_node:
-            raise SourceError(line_of(current_node), f"nested over {MAX_DEPTH} deep; flatten it")
+            raise SourceError(line_of(current_node), TOO_DEEP)
 
     def ascend_resolver(self) -> None:
         self.depth -= 1
@@ -125,6 +126,8 @@ class Source:
         typed = "".join(self._text.split("\n")[line - 1 : line])
         if re.match(r" *\t", typed):
             fix = "YAML cannot indent with a tab; use spaces"
+        elif "nesting depth" in problem:
+            fix = TOO_DEEP
         elif "escape" in problem or "hexdecimal" in problem:
             fix = "in double quotes YAML reads a backslash as an escape; use single quotes"
         else:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from studytool.content.markup import PLACEHOLDER, Span, spans
+from studytool.content.markup import PLACEHOLDER, Span, printable_with_marks, spans
 
 _MATHS_AT = re.compile(f"{PLACEHOLDER}(\\d+){PLACEHOLDER}")
 # In a statistics course 2*3*4 and a*|T| are products, not italics.
@@ -39,6 +39,7 @@ class Parsed:
 
 
 def parse(text: str) -> Parsed:
+    text = printable_with_marks(text)
     formulas: list[Span] = []
     kept, done = [], 0
     for span in spans(text):

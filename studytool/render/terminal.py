@@ -1,50 +1,24 @@
 """Blocks as lines of styled terminal text."""
 
-from collections.abc import Mapping, Sequence
-from io import StringIO
+from collections.abc import Sequence
 
-from rich.console import Console, RenderableType
+from rich.console import RenderableType
 from rich.segment import Segment
 from rich.table import Table as RichTable
 from rich.text import Text
-from rich.theme import Theme
 
 from studytool.content.blocks import Beside, Block, Heading, Partition, Table, TreeFigure
 from studytool.content.markup import printable
 from studytool.render import terminal_figures
 from studytool.render.terminal_tables import table
-from studytool.render.terminal_text import UNBREAKABLE_SPACE, card_text, spaced
+from studytool.render.terminal_text import card_text, spaced
+from studytool.render.typesetter import PLAIN, UNWRAPPED
 
-STYLE_NAMES = ("heading", "muted", "maths", "chosen", "right", "partly", "wrong")
-UNWRAPPED = 100_000
 GUTTER = 4
 
 
-class Typesetter:
-    """Lays out Rich objects, given a look for each of STYLE_NAMES."""
-
-    def __init__(self, styles: Mapping[str, str] | None = None) -> None:
-        theme = Theme(styles or dict.fromkeys(STYLE_NAMES, "none"))
-        self._console = Console(file=StringIO(), theme=theme, width=80, height=24)
-
-    def lines(self, renderable: RenderableType, width: int) -> list[list[Segment]]:
-        options = self._console.options.update(width=width, overflow="fold")
-        return [
-            [Segment(text.replace(UNBREAKABLE_SPACE, " "), style) for text, style, _ in line]
-            for line in self._console.render_lines(renderable, options, pad=False)
-        ]
-
-
-_PLAIN = Typesetter()
-
-
 def plain_text(blocks: Sequence[Block], width: int = UNWRAPPED) -> str:
-    lines = _PLAIN.lines(drawn(blocks, width), width)
-    return "\n".join("".join(segment.text for segment in line).rstrip() for line in lines)
-
-
-def one_line(markdown: str) -> str:
-    return " ".join(plain_text([markdown]).split())
+    return PLAIN.text(drawn(blocks, width), width)
 
 
 def drawn(blocks: Sequence[Block], width: int) -> RenderableType:
@@ -87,7 +61,7 @@ def _table(block: Table) -> RichTable:
 
 
 def _beside(items: list[RenderableType], width: int) -> RenderableType:
-    widths = [max(map(Segment.get_line_length, _PLAIN.lines(item, width))) for item in items]
+    widths = [max(map(Segment.get_line_length, PLAIN.lines(item, width))) for item in items]
     if sum(widths) + GUTTER * (len(items) - 1) > width:
         return spaced(items)
     grid = RichTable.grid(padding=(0, GUTTER, 0, 0))

@@ -12,8 +12,8 @@ from rich.text import Text
 from studytool.content.markup import EMPHASIS_OFF, EMPHASIS_ON, Span, printable
 from studytool.render.markdown import Parsed, parse
 from studytool.render.terminal_tables import hanging, table
+from studytool.render.typesetter import PLAIN, UNBREAKABLE_SPACE
 
-UNBREAKABLE_SPACE = "\u2800"  # Rich would break a line at U+00A0; `terminal` swaps this back
 LONGEST_UNBROKEN_FORMULA = 32
 INLINE_STYLES = {"strong": "bold", "em": "italic", "s": "strike", "code_inline": "maths"}
 
@@ -21,6 +21,10 @@ INLINE_STYLES = {"strong": "bold", "em": "italic", "s": "strike", "code_inline":
 def card_text(markdown: str) -> RenderableType:
     parsed = parse(markdown)
     return _Writer(parsed).blocks(SyntaxTreeNode(parsed.tokens))
+
+
+def one_line(markdown: str) -> str:
+    return " ".join(PLAIN.text(card_text(markdown)).split())
 
 
 def spaced(renderables: Sequence[RenderableType]) -> Group:

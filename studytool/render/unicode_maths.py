@@ -105,7 +105,7 @@ def _row(children: list[Element], tight: bool) -> str:
         ends_term = not after or after in RELATIONS | {"+", "−"} or after in CLOSERS + ",;."
         if text in RELATIONS or (text in OPERATIONS and not starts_term):
             line[index] = f"{gap}{text}{gap}"
-        elif text in (",", ";", ":"):
+        elif text in (",", ";", ":") and child.tag != "mtext":
             line[index] = text + gap
         elif _is_fraction(child) and not (starts_term and ends_term):
             line[index] = f"({text})"

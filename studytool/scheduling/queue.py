@@ -59,7 +59,10 @@ def todays_cards(
         spread([cards for (is_skill, *_), cards in topics.items() if is_skill == wanted])
         for wanted in (False, True)
     )
-    return spread([concepts, _in_teaching_order(new), skills])
+    queue = spread([concepts, _in_teaching_order(new), skills])
+    # A sitting opens on something quick.
+    opener = next((i for i, e in enumerate(queue) if not (e.is_skill or e.waits_for)), 0)
+    return [*queue[opener : opener + 1], *queue[:opener], *queue[opener + 1 :]]
 
 
 def spread(groups: Iterable[Sequence[Item]]) -> list[Item]:

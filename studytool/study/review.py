@@ -1,10 +1,13 @@
 """A sitting of daily review."""
 
+from __future__ import annotations
+
 import random
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from studytool.content.note import Card
 from studytool.errors import UserError
@@ -17,7 +20,9 @@ from studytool.store.agenda import Counts
 from studytool.store.catalogue import EVERYTHING, Scope
 from studytool.store.collection import Collection
 from studytool.store.events import Event, Kind, review_event, undo_event
-from studytool.study.attempt import Attempt
+
+if TYPE_CHECKING:  # the code for problems is loaded when one is drawn
+    from studytool.study.attempt import Attempt
 
 LEARN_AHEAD: Millis = 20 * 60_000
 
@@ -197,6 +202,8 @@ class ReviewSession:
         return self._queue[0].id if self._queue else None
 
     def _attempt(self, card: Card) -> Attempt | None:
+        from studytool.study.attempt import Attempt
+
         level = self.collection.catalogue.state(card.id).level
         prepared = self._prepared.pop(card.id, None)
         if prepared and prepared.level == level:

@@ -91,5 +91,6 @@ class StudyApp(App[None]):
             gc.enable()
         if self.session:
             from studytool.render import unicode_maths  # noqa: F401
+            from studytool.tui import problem_view  # noqa: F401
 
             self.session.prepare_problem()

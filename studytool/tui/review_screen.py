@@ -1,6 +1,9 @@
 """The review screen: keys in, a ReviewSession's state out."""
 
+from __future__ import annotations
+
 from functools import partial
+from typing import TYPE_CHECKING
 
 from rich.console import RenderableType
 from rich.text import Text
@@ -8,13 +11,15 @@ from textual import events
 
 from studytool.content.numbers import counted
 from studytool.scheduling.memory import Grade
-from studytool.study.attempt import Attempt
 from studytool.study.review import ReviewSession, Turn
 from studytool.tui import card_view
 from studytool.tui.answer_box import AnswerBox
 from studytool.tui.bars import ends, grade_bar, key_hints, meter, plain
 from studytool.tui.base_screen import BaseScreen
 from studytool.tui.summary_view import summary
+
+if TYPE_CHECKING:  # the code for problems is loaded after the first card is drawn
+    from studytool.study.attempt import Attempt
 
 CARD_KEYS = [("u", "undo"), ("b", "bury"), ("s", "suspend"), ("?", "help"), ("q", "leave")]
 TYPING_KEYS = [
@@ -49,6 +54,7 @@ class ReviewScreen(BaseScreen):
         return turn.attempt if turn and not turn.is_answered else None
 
     def on_paste(self, event: events.Paste) -> None:
+        event.stop()
         if self._open_attempt:
             self._box.insert(" ".join(event.text.split()))
             self.frame.show("controls", self._controls)
@@ -132,7 +138,9 @@ class ReviewScreen(BaseScreen):
         if turn is None:
             self.frame.show("body", partial(summary, self.session))
         elif turn.attempt:
-            self.frame.show("body", partial(card_view.problem, turn.attempt))
+            from studytool.tui.problem_view import problem
+
+            self.frame.show("body", partial(problem, turn.attempt))
         else:
             self.frame.show("body", partial(card_view.concept, turn))
 
@@ -152,8 +160,10 @@ class ReviewScreen(BaseScreen):
     def _controls(self, width: int) -> list[RenderableType]:
         turn, notice = self.session.turn, Text(self._notice, "partly", no_wrap=True)
         if attempt := self._open_attempt:
+            from studytool.tui.problem_view import prompt
+
             box = self._box.drawn(attempt.part.guidance, width, active=not self._stepped_out)
-            return [*card_view.prompt(attempt, self._objection, width), box, notice]
+            return [*prompt(attempt, self._objection, width), box, notice]
         if turn and turn.is_answered:
             return [notice, grade_bar(self.session.outcomes(), _default_grade(turn), width)]
         return [notice, Text("Recall the answer, then press Space" if turn else "", "muted")]

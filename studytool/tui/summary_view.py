@@ -4,8 +4,7 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from studytool.content.numbers import counted
-from studytool.render.terminal import one_line
-from studytool.render.terminal_text import spaced
+from studytool.render.terminal_text import one_line, spaced
 from studytool.scheduling.days import date_of
 from studytool.scheduling.memory import Grade
 from studytool.store.agenda import Agenda

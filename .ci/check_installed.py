@@ -1,0 +1,39 @@
+"""Use an installed studytool as a student would. Run by that installation's Python."""
+
+import asyncio
+import json
+import subprocess
+import sys
+import zipfile
+from importlib.metadata import distribution
+from pathlib import Path
+
+import studytool
+from studytool.store.catalogue import EVERYTHING
+from studytool.store.collection import open_collection
+from studytool.tui.app import StudyApp
+
+
+def run(*arguments: str) -> str:
+    command = [str(Path(sys.executable).with_name("studytool")), *arguments]
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+async def review_one_card() -> None:
+    with open_collection() as collection:
+        async with StudyApp(collection, EVERYTHING, straight_to_review=False).run_test() as pilot:
+            await pilot.press("t", "enter", "space", "3")
+
+
+assert Path(studytool.__file__).is_relative_to(sys.prefix)
+assert distribution("studytool").read_text("top_level.txt") == "studytool\n"
+run("check")
+cards = json.loads(run("list", "--json"))
+skills = [card["id"] for card in cards if card["generated"]]
+assert len(cards) > len(skills) >= 6
+assert json.loads(run("show", skills[0], "--json"))["working"]
+asyncio.run(review_one_card())
+assert json.loads(run("stats", "--json"))["reviews"] == 1
+run("export", "trees.apkg")
+assert zipfile.is_zipfile("trees.apkg")
+print(f"The installed copy works: {len(cards)} cards, {len(skills)} of them generated.")

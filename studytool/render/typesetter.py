@@ -1,0 +1,34 @@
+"""Rich objects as lines of a given width."""
+
+from collections.abc import Mapping
+from io import StringIO
+
+from rich.console import Console, RenderableType
+from rich.segment import Segment
+from rich.theme import Theme
+
+STYLE_NAMES = ("heading", "muted", "maths", "chosen", "right", "partly", "wrong")
+UNBREAKABLE_SPACE = "\u2800"  # Rich would break a line at U+00A0; swapped back once lines are set
+UNWRAPPED = 100_000
+
+
+class Typesetter:
+    """Lays out Rich objects, given a look for each of STYLE_NAMES."""
+
+    def __init__(self, styles: Mapping[str, str] | None = None) -> None:
+        theme = Theme(styles or dict.fromkeys(STYLE_NAMES, "none"))
+        self._console = Console(file=StringIO(), theme=theme, width=80, height=24)
+
+    def lines(self, renderable: RenderableType, width: int) -> list[list[Segment]]:
+        options = self._console.options.update(width=width, overflow="fold")
+        return [
+            [Segment(text.replace(UNBREAKABLE_SPACE, " "), style) for text, style, _ in line]
+            for line in self._console.render_lines(renderable, options, pad=False)
+        ]
+
+    def text(self, renderable: RenderableType, width: int = UNWRAPPED) -> str:
+        lines = self.lines(renderable, width)
+        return "\n".join("".join(segment.text for segment in line).rstrip() for line in lines)
+
+
+PLAIN = Typesetter()

@@ -1,0 +1,23 @@
+"""Anki's own backend, as the judge of our packages."""
+
+from collections import Counter
+
+from anki.collection import ImportAnkiPackageOptions, ImportAnkiPackageRequest
+
+from studytool.exchange.anki_export import export_package
+from studytool.store.collection import open_collection
+
+
+def export_into(anki, home, clock, deck="mine"):
+    """What Anki says it did with the notes of a fresh export."""
+    path = home / "out.apkg"
+    with open_collection(home, clock) as collection:
+        export_package(collection, path, collection.catalogue.scope([deck]))
+    request = ImportAnkiPackageRequest(package_path=str(path), options=ImportAnkiPackageOptions())
+    log = anki.import_anki_package(request).log
+    kinds = ("new", "updated", "duplicate", "conflicting")
+    return dict(+Counter({kind: len(getattr(log, kind)) for kind in kinds}))
+
+
+def card_of(anki, note_id):
+    return anki.get_card(anki.find_cards(f'"Id:{note_id}"')[0])

@@ -1,0 +1,80 @@
+"""Helpers that many tests share."""
+
+import itertools
+import json
+from datetime import datetime
+from textwrap import dedent
+
+from click.testing import CliRunner
+
+from studytool.cli.main import studytool
+from studytool.scheduling.memory import Grade
+from studytool.study.review import ReviewSession
+
+
+class Clock:
+    """Local time, moved by hand."""
+
+    def __init__(self, start="2027-01-04 10:00"):
+        self.set(start)
+
+    def __call__(self):
+        return self.millis
+
+    def set(self, local_time):
+        self.millis = int(datetime.fromisoformat(local_time).timestamp() * 1000)
+
+    def advance(self, days=0, minutes=0, seconds=0):
+        self.millis += ((days * 1440 + minutes) * 60 + seconds) * 1000
+
+
+def write(folder, name, text):
+    path = folder / name
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(dedent(text).lstrip("\n"), encoding="utf-8")
+    return path
+
+
+def write_cards(home, *cards, name="mine.yaml", deck="mine", topic="things"):
+    """Each card is a dict, or an id for a card with stock text."""
+    cards = [
+        {"id": c, "front": f"Q {c}", "back": f"A {c}"} if isinstance(c, str) else c for c in cards
+    ]
+    text = json.dumps({"deck": deck, "topic": topic, "cards": cards}, indent=1, ensure_ascii=False)
+    return write(home / "cards", name, text)
+
+
+def skill(id_, generator="scoring.leaf_rss", **fields):
+    return {"id": id_, "title": id_, "generator": generator, **fields}
+
+
+def session_on(collection, deck="mine"):
+    scope = collection.catalogue.scope([deck])
+    return ReviewSession(collection, scope, seeds=itertools.count().__next__)
+
+
+def answer(session, grade=Grade.GOOD):
+    """Answers the card on the screen rightly, grades it, and returns its id."""
+    turn = session.turn
+    turn.revealed = True
+    while turn.attempt and not turn.attempt.is_finished:
+        assert turn.attempt.submit(turn.attempt.part.answer) is None
+    session.grade(grade)
+    return turn.card.id
+
+
+def answer_all(session, grade=Grade.GOOD):
+    seen = []
+    while session.turn:
+        seen.append(answer(session, grade))
+    return seen
+
+
+def run(*arguments):
+    return CliRunner().invoke(studytool, list(map(str, arguments)), catch_exceptions=False)
+
+
+def run_json(command, *arguments):
+    result = run(command, "--json", *arguments)
+    assert result.exit_code == 0, result.output
+    return json.loads(result.stdout)

@@ -1,0 +1,120 @@
+import pytest
+from rich.color import Color
+from support import run_json, skill, write, write_cards
+from textual import events
+from tui_support import running, screen
+
+from studytool.store.settings import load_settings
+from studytool.tui.looks import PALETTES
+
+
+async def test_from_today_to_the_summary_and_back(home, clock):
+    write_cards(home, "a", {"id": "c", "cloze": "Gini is {{c1::zero}}"})
+    async with running(home, clock, straight_to_review=False) as pilot:
+        assert "2 new cards" in screen(pilot)
+        await pilot.press("enter", "3")
+        assert "Q a" in screen(pilot) and "A a" not in screen(pilot)
+        await pilot.press("space")
+        for shown in ("A a", "Again 1 min", "[ 3 Good 10 min ]", "Easy 8 d"):
+            assert shown in screen(pilot)
+        await pilot.press("1")
+        assert "Gini is […]" in screen(pilot)
+        await pilot.press("enter", "4", "space", "4")
+        assert "3 reviews of 2 cards" in screen(pilot) and "• Q a" in screen(pilot)
+        await pilot.press("u")
+        assert "Review undone" in screen(pilot)
+        await pilot.press("space", "4", "enter")
+        assert "All done" in screen(pilot) and "2/2" in screen(pilot)
+
+
+async def test_a_problem_is_typed_marked_and_worked(home, clock):
+    write_cards(home, skill("s", "splitting.next_split"))
+    async with running(home, clock) as pilot:
+        parts = pilot.app.session.turn.attempt.problem.parts
+        await pilot.press(*"1/0", "enter")
+        assert "divides by zero" in screen(pilot) and "part 1 of 3" in screen(pilot)
+        await pilot.press(
+            "ctrl+u", *"999", "enter", "shift+tab", "backspace", "home", "delete", "delete"
+        )
+        for part in parts:
+            await pilot.press(*part.answer, "enter")
+        assert "3 of 3 marks" in screen(pilot) and "[ 3 Good" in screen(pilot)
+        assert "numbered afresh" not in screen(pilot)
+        await pilot.press("end")
+        assert "R3" in screen(pilot)
+        await pilot.press("2")
+        (review,) = pilot.app.collection.log.of_kind("review")
+        assert review.data["grade"] == 2
+
+
+async def test_a_hint_proposes_hard_and_leaving_keeps_a_marked_answer(home, clock):
+    write_cards(home, skill("s", "reading.leaf_box"))
+    async with running(home, clock) as pilot:
+        await pilot.press("tab")
+        assert "Hint:" in screen(pilot)
+        pilot.app.screen.post_message(events.Paste(pilot.app.session.turn.attempt.part.answer))
+        await pilot.press("enter")
+        assert "[ 2 Hard" in screen(pilot)
+        await pilot.press("ctrl+q")
+    assert run_json("stats")["reviews"] == 1
+
+
+async def test_keys_around_the_answer_box(home, clock):
+    write_cards(home, skill("s"), skill("t"))
+    async with running(home, clock) as pilot:
+        await pilot.press("s", "b")
+        assert "› sb" in screen(pilot)
+        await pilot.press("escape", "s")
+        assert pilot.app.collection.catalogue.state("mine/s").suspended
+        await pilot.press("u", "question_mark")
+        assert "While typing an answer" in screen(pilot)
+        await pilot.press("escape")
+        assert "Suspend undone" in screen(pilot)
+        await pilot.press("q")
+        assert pilot.app.session is None
+
+
+async def test_markup_in_cards_and_names_stays_text(home, clock):
+    card = {"id": "a", "front": "E[Y] and x[i] [/] x<s and y>t", "back": "[bold]b"}
+    write_cards(home, card, skill("s", "[/]"), topic="[/red]")
+    write(home / "cards", "[b].yaml", "'[/]': 1")
+    async with running(home, clock, straight_to_review=False) as pilot:
+        assert "[/red]" in screen(pilot) and "'[/]'" in screen(pilot)
+        await pilot.press("enter", "space")
+        for shown in (card["front"], card["back"], "[/red]", "1 fault in your cards"):
+            assert shown in screen(pilot)
+        await pilot.press("4")
+        assert "Done for today" in screen(pilot)
+
+
+async def test_one_topic_can_be_chosen_and_the_look_is_remembered(home, clock):
+    async with running(home, clock, decks=(), straight_to_review=False) as pilot:
+        await pilot.press("t", "up", "enter")
+        assert screen(pilot).startswith("  in-practice")
+    assert load_settings(home).theme == "light"
+
+
+async def test_resizing(home, clock):
+    write_cards(home, {"id": "a", "front": "word " * 18, "back": "A"})
+    async with running(home, clock) as pilot:
+        for size, shown in (
+            ((160, 50), "word " * 17),
+            ((20, 5), "Make the"),
+            ((80, 24), "Space reveal"),
+        ):
+            await pilot.resize_terminal(*size)
+            await pilot.pause()
+            assert shown in screen(pilot)
+
+
+@pytest.mark.parametrize("palette", PALETTES.values(), ids=PALETTES)
+def test_contrast(palette):
+    def luminance(colour):
+        parts = Color.parse(colour).get_truecolor().normalized
+        linear = (c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in parts)
+        return 0.05 + sum(w * c for w, c in zip((0.2126, 0.7152, 0.0722), linear, strict=True))
+
+    for paper in ("background", "panel"):
+        for ink in palette.keys() - {"background", "panel"}:
+            dark, light = sorted(map(luminance, (palette[paper], palette[ink])))
+            assert light / dark >= 4.5
