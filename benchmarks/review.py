@@ -28,22 +28,25 @@ def launch(command: list[str], home: Path, *texts: str) -> float:
 
 def start_up(home: Path, scratch: Path) -> dict[str, tuple[float, float]]:
     """Medians. The programs take turns, so that they meet the same load."""
-    problems = scratch / "problems"
-    (problems / "cards").mkdir(parents=True)
-    (problems / "cards/one.yaml").write_text(
-        "{deck: one, cards: [{id: a, title: a, generator: splitting.best_cut}]}"
+    special = scratch / "special"
+    (special / "cards").mkdir(parents=True)
+    (special / "cards/one.yaml").write_text(
+        "deck: one\ncards:\n"
+        "- {id: a, topic: problem, title: a, generator: splitting.best_cut}\n"
+        "- {id: b, topic: maths, front: '$x^2$', back: b}"
     )
     rounds = [
         (
             launch(BARE, home, "ready"),
             launch(REVIEW, home, CONCEPT, PROBLEM),
-            launch([*REVIEW, "--deck", "one"], problems, PROBLEM),
+            launch([*REVIEW, "--topic", "maths"], special, CONCEPT),
+            launch([*REVIEW, "--topic", "problem"], special, PROBLEM),
             launch(REVIEW, scratch / f"first-{n}", CONCEPT),
         )
         for n in range(LAUNCHES + 1)
     ]
     bare, *ours = map(statistics.median, zip(*rounds[1:], strict=True))
-    names = ("first card", "first card is a problem", "first ever launch")
+    names = ("first card", "first card holds maths", "first card is a problem", "first ever launch")
     return {name: (seconds, bare) for name, seconds in zip(names, ours, strict=True)}
 
 

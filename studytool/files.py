@@ -1,4 +1,4 @@
-"""Writing a file whole or not at all."""
+"""Writing a file whole or not at all, and noticing that one has changed."""
 
 import os
 from pathlib import Path
@@ -16,3 +16,12 @@ def write_atomically(path: Path, content: bytes) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def stamp_of(path: str | Path) -> str:
+    """Changes whenever the file does. Empty if there is no file."""
+    try:
+        status = os.stat(path)  # noqa: PTH116 - a Path for each card file slows every start
+    except FileNotFoundError:
+        return ""
+    return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"

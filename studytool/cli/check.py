@@ -24,10 +24,10 @@ def command(paths: Sequence[Path], as_json: bool) -> None:
     """Report faults in card files: all of yours, or those under each PATH."""
     home = home_folder()
     settings = load_settings(home)
-    everything = list(card_files(card_folders(home, settings)))
+    everything = list(map(Path, card_files(card_folders(home, settings))))
     if paths:
         named = (card_files([path]) if path.is_dir() else [path.resolve()] for path in paths)
-        files = list(dict.fromkeys(file for group in named for file in group))
+        files = list(dict.fromkeys(Path(file) for group in named for file in group))
         if not files:
             raise UserError("There is no .yaml or .yml file there. Name a card file or its folder.")
         others = set(everything) - set(files)

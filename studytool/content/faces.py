@@ -15,5 +15,5 @@ def whole_question(problem: Problem) -> list[Block]:
 
 
 def answer_key(problem: Problem) -> str:
-    pairs = zip(problem.prompts, problem.parts, strict=True)
-    return "\n".join(f"{prompt} **{literal(part.answer)}**" for prompt, part in pairs)
+    answers = [f"**{literal(part.answer)}**" for part in problem.parts]
+    return "\n".join(problem.lettered(answers))

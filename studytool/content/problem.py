@@ -42,10 +42,13 @@ class Problem:
 
     @property
     def prompts(self) -> list[str]:
-        """Lettered, when there are several."""
+        return self.lettered([part.asked for part in self.parts])
+
+    def lettered(self, lines: Sequence[str]) -> list[str]:
+        """One line for each part, as (a), (b) and so on when there are several."""
         if len(self.parts) == 1:
-            return [self.parts[0].asked]
-        return [f"({chr(ord('a') + i)}) {part.asked}" for i, part in enumerate(self.parts)]
+            return list(lines)
+        return [f"({chr(ord('a') + index)}) {line}" for index, line in enumerate(lines)]
 
 
 class Redraw(Exception):

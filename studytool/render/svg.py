@@ -24,7 +24,7 @@ def tree(figure: TreeFigure) -> str:
             word_x = end + (-16 if word == "yes" else 14)
             drawn = _stroke(f'path d="{path}"') + _label(word_x, bend + 8, word, size=12)
             shapes.append(_group(drawn, branch.figure.highlight))
-        width = (node.right - node.left + 1) * CELL
+        width = (node.right - node.left + 2) * CELL
         outline = _stroke(
             f'rect x="{x - width // 2}" y="{y - HALF_NODE}" width="{width}" '
             f'height="{2 * HALF_NODE}" rx="{3 if node.branches else HALF_NODE}"'

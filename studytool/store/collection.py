@@ -8,6 +8,7 @@ from pathlib import Path
 
 from studytool.content.fault import Fault
 from studytool.errors import UserError
+from studytool.files import stamp_of
 from studytool.scheduling.days import Day, Millis, study_day
 from studytool.scheduling.memory import MemoryModel
 from studytool.store import indexing, progress, replaying
@@ -17,7 +18,7 @@ from studytool.store.card_files import card_files
 from studytool.store.catalogue import EVERYTHING, Catalogue, Scope
 from studytool.store.database import is_damage, writing
 from studytool.store.events import Event, Kind
-from studytool.store.log import Log, stamp_of
+from studytool.store.log import Log
 from studytool.store.settings import (
     Settings,
     card_folders,

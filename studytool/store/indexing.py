@@ -7,19 +7,19 @@ from pathlib import Path
 
 from studytool.content.markup import printable
 from studytool.content.note import Note
-from studytool.store.log import stamp_of
+from studytool.files import stamp_of
 
 
-def outdated(db: sqlite3.Connection, files: Mapping[Path, str]) -> dict[str, str | None]:
+def outdated(db: sqlite3.Connection, files: Mapping[str, str]) -> dict[str, str | None]:
     """The new stamp of each changed file; None for a file that has gone."""
     known = dict(db.execute("SELECT path, stamp FROM files"))
-    current = {_name(path): printable(f"{stamp_of(path)}:{key}") for path, key in files.items()}
+    current = {printable(path): printable(f"{stamp_of(path)}:{key}") for path, key in files.items()}
     return {
         path: current.get(path) for path in known | current if known.get(path) != current.get(path)
     }
 
 
-def reindex(db: sqlite3.Connection, files: Mapping[Path, str]) -> set[str]:
+def reindex(db: sqlite3.Connection, files: Mapping[str, str]) -> set[str]:
     """Call inside a transaction. Returns the cards whose former ids may have changed."""
     from studytool.content.loading import load_file  # YAML is not needed on most days
 
@@ -30,8 +30,8 @@ def reindex(db: sqlite3.Connection, files: Mapping[Path, str]) -> set[str]:
         for table in ("files", "faults", "notes"):
             db.execute(f"DELETE FROM {table} WHERE path = ?", (name,))
     for path, key in files.items():
-        if stamp := changes.get(name := _name(path)):
-            loaded = load_file(path)
+        if stamp := changes.get(name := printable(path)):
+            loaded = load_file(Path(path))
             db.execute("INSERT INTO files VALUES (?, ?)", (name, stamp))
             db.executemany(
                 "INSERT INTO faults VALUES (?, ?, ?)",
@@ -56,10 +56,6 @@ def reindex(db: sqlite3.Connection, files: Mapping[Path, str]) -> set[str]:
 
 def note_from(body: str) -> Note:
     return Note(**json.loads(body))
-
-
-def _name(path: Path) -> str:
-    return printable(str(path))
 
 
 def _relink(db: sqlite3.Connection, note_ids: Iterable[str]) -> set[str]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from studytool.errors import UserError
+from studytool.files import stamp_of
 from studytool.store.database import connect, is_damage, use_wal, writing
 from studytool.store.events import Event, Kind
 
@@ -29,15 +30,6 @@ MIGRATIONS: Sequence[Sequence[str]] = (
     ),
 )
 _COLUMNS = "subject, at, kind, day, data"
-
-
-def stamp_of(path: Path) -> str:
-    """Changes whenever the file does. Empty if there is no file."""
-    try:
-        status = path.stat()
-    except FileNotFoundError:
-        return ""
-    return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
 
 
 class Log:
