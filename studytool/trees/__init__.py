@@ -5,28 +5,67 @@
 Fraction(31, 6)
 >>> tree.predict([4, 9])
 [8.5, 12.0]
+>>> [(step.leaves, str(step.alpha)) for step in pruning_path(tree).steps]
+[(3, '0'), (2, '49/6'), (1, '361/6')]
 """
 
 from studytool.trees.data import DataError
+from studytool.trees.exact import exact
 from studytool.trees.growth import grow
 from studytool.trees.limits import Limits, Stop
 from studytool.trees.node import Interval, Node
-from studytool.trees.splits import Cut
-from studytool.trees.trace import Candidate, Step, candidates, steps, stop_reason, tied_candidates
+from studytool.trees.pruning import Link, PathStep, PruningPath, links, prune, pruning_path
+from studytool.trees.splits import Cut, Grouping, Split
+from studytool.trees.surrogates import Backup, Surrogate
+from studytool.trees.trace import (
+    Candidate,
+    Step,
+    Turn,
+    candidates,
+    leading_candidates,
+    route,
+    steps,
+    stop_reason,
+    tied_candidates,
+)
 from studytool.trees.tree import Tree
+from studytool.trees.validation import (
+    CrossValidation,
+    cross_validate,
+    leaky_cross_validate,
+    random_folds,
+)
 
 __all__ = [
+    "Backup",
     "Candidate",
+    "CrossValidation",
     "Cut",
     "DataError",
+    "Grouping",
     "Interval",
     "Limits",
+    "Link",
     "Node",
+    "PathStep",
+    "PruningPath",
+    "Split",
     "Step",
     "Stop",
+    "Surrogate",
     "Tree",
+    "Turn",
     "candidates",
+    "cross_validate",
+    "exact",
     "grow",
+    "leading_candidates",
+    "leaky_cross_validate",
+    "links",
+    "prune",
+    "pruning_path",
+    "random_folds",
+    "route",
     "steps",
     "stop_reason",
     "tied_candidates",

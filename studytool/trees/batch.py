@@ -10,7 +10,7 @@ from studytool.trees.data import Flags, Floats, Indices
 
 
 class Batch:
-    """`rows[j]` lists each node's rows in turn, sorted within the node by predictor j."""
+    """`rows[j]` lists each node's rows in turn, sorted by predictor j with the gaps last."""
 
     def __init__(self, rows: Indices, sizes: Indices) -> None:
         self.rows = rows
@@ -23,18 +23,23 @@ class Batch:
 
     def spread(self, per_node: NDArray[Any]) -> NDArray[Any]:
         """Each node's value, repeated at each of its positions."""
-        return np.repeat(per_node, self.sizes, axis=-1)
+        return per_node.repeat(self.sizes, axis=-1)
 
     @cached_property
     def n_left(self) -> Indices:
         """How many of its node's rows lie at or before each position."""
         return np.asarray(np.arange(1, self.rows.shape[1] + 1) - self.spread(self.starts))
 
-    def running_sums(self, values: NDArray[Any]) -> NDArray[Any]:
-        """Cumulative sums along the positions that start again in each node."""
-        sums = np.cumsum(values, axis=-1)
-        sums -= self.spread(sums[..., self.starts] - values[..., self.starts])
-        return sums
+    def left_and_total(
+        self, by_row: NDArray[Any], observed: Indices
+    ) -> tuple[NDArray[Any], NDArray[Any]]:
+        """At each position, the sum of `by_row` so far in its node, and over its observed rows."""
+        sums = by_row.take(self.rows)
+        first = sums[:, self.starts]
+        np.cumsum(sums, axis=1, out=sums)
+        sums -= self.spread(sums[:, self.starts] - first)
+        last = self.starts + np.maximum(observed, 1) - 1
+        return sums, self.spread(sums[np.arange(len(sums))[:, None], last])
 
     def keeping(self, nodes: Flags) -> "Batch":
         if nodes.all():
@@ -43,7 +48,9 @@ class Batch:
 
     def divided(self, row_goes_left: Flags) -> "Batch":
         """All the left children, then all the right ones. Rows stay sorted."""
-        left = row_goes_left[self.rows]
+        left = row_goes_left.take(self.rows)
         n_left = np.add.reduceat(left[0], self.starts, dtype=np.intp)
-        halves = [self.rows[side].reshape(len(self.rows), -1) for side in (left, ~left)]
+        halves = [
+            self.rows.compress(side.ravel()).reshape(len(self.rows), -1) for side in (left, ~left)
+        ]
         return Batch(np.hstack(halves), np.concatenate([n_left, self.sizes - n_left]))

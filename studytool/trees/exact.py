@@ -2,15 +2,23 @@
 
 import math
 from collections.abc import Iterable
-from decimal import Decimal
+from decimal import Context, Decimal
 from fractions import Fraction
+from functools import cache
+
+import numpy as np
 
 Number = int | float | Fraction | Decimal
+Ratio = tuple[int, int]
+"""A numerator and a positive denominator: a Fraction without the cost of reducing it."""
+LOG_SCALE = 10**60
 
 
-def _ratio(value: Number) -> tuple[int, int]:
-    # A float stands for the decimal that it prints as: 0.1 is one tenth.
-    return (Decimal(str(value)) if isinstance(value, float) else value).as_integer_ratio()
+def _ratio(value: Number) -> Ratio:
+    if isinstance(value, float | np.floating):
+        # A float stands for the decimal that it prints as: 0.1 is one tenth.
+        return Decimal(str(value)).as_integer_ratio()
+    return (int(value), 1) if isinstance(value, np.integer) else value.as_integer_ratio()
 
 
 def exact(value: Number) -> Fraction:
@@ -22,3 +30,20 @@ def over_common_denominator(values: Iterable[Number]) -> tuple[list[int], int]:
     ratios = [_ratio(value) for value in values]
     common = math.lcm(*{denominator for _, denominator in ratios})
     return [numerator * (common // denominator) for numerator, denominator in ratios], common
+
+
+def sort_key(value: Fraction) -> tuple[float, Fraction]:
+    """Orders exactly as `value` does, and reaches the slow fraction only when the floats tie."""
+    return value.numerator / value.denominator, value
+
+
+@cache
+def scaled_log(count: int) -> int:
+    """ln(count) x LOG_SCALE, summed over its prime factors so that equal entropies are equal."""
+    if count < 2:
+        return 0
+    factor = next((f for f in range(2, math.isqrt(count) + 1) if count % f == 0), None)
+    if factor:
+        return scaled_log(factor) + scaled_log(count // factor)
+    context = Context(prec=70)
+    return int(context.multiply(context.ln(count), LOG_SCALE))

@@ -1,49 +1,66 @@
 """Recursive binary splitting."""
 
 import heapq
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from fractions import Fraction
 
 import numpy as np
 
 from studytool.trees.batch import Batch
-from studytool.trees.criteria import Rss
+from studytool.trees.collector import collector_paused
+from studytool.trees.criteria import CriterionName, criterion_for
 from studytool.trees.data import DataError, Indices, Predictors, Rows
+from studytool.trees.exact import sort_key
 from studytool.trees.limits import Limits
 from studytool.trees.node import Node
 from studytool.trees.search import Search
+from studytool.trees.splits import Cut
 from studytool.trees.tree import Tree
+
+Progress = Callable[[int], None]
+"""Told how many more rows have reached their final leaf."""
 
 
 def grow(
     X: Rows,
     y: Rows,
     *,
+    criterion: CriterionName = "rss",
     names: Sequence[str] | None = None,
+    categorical: Collection[int | str] = (),
     max_depth: int | None = None,
     max_leaves: int | None = None,
     n_stop: int = 1,
     min_leaf: int = 1,
+    progress: Progress | None = None,
 ) -> Tree:
     """Fit a tree to the rows `X` (or one flat column) and their responses `y`, best first.
 
+    None or NaN in `X` is a missing value. `categorical` holds predictors' names or positions.
     The root has depth 0. A node of at most `n_stop` rows is not split, and no split may leave
     fewer than `min_leaf` rows on a side.
     """
     limits = Limits(max_depth, max_leaves, n_stop, min_leaf)
-    predictors = Predictors.of(X, names)
+    predictors = Predictors.of(X, names, categorical)
     if len(X) != len(y):
         raise DataError(f"There are {len(X)} rows of predictors but {len(y)} responses.")
-    return _Growth(Search(predictors, Rss(y), min_leaf), limits, np.arange(len(y))).run()
+    search = Search(predictors, criterion_for(criterion, y), min_leaf)
+    return grow_on(search, limits, np.arange(len(y)), progress)
 
 
-def priority(node: Node) -> tuple[Fraction, int]:
+@collector_paused()
+def grow_on(search: Search, limits: Limits, rows: Indices, progress: Progress | None) -> Tree:
+    return _Growth(search, limits, rows, progress or (lambda rows: None)).run()
+
+
+def priority(node: Node) -> tuple[float, Fraction, int]:
     """Best first: the largest gain, and on a tie the leftmost box."""
-    return -node.gain, node._start
+    return *sort_key(-node.gain), node._start
 
 
 class _Growth:
-    def __init__(self, search: Search, limits: Limits, rows: Indices) -> None:
+    def __init__(self, search: Search, limits: Limits, rows: Indices, progress: Progress) -> None:
+        self.progress = progress
         self.search = search
         self.limits = limits
         self.arrangement = rows.copy()
@@ -61,12 +78,14 @@ class _Growth:
     def _by_levels(self, nodes: list[Node], batch: Batch) -> None:
         # With no cap on leaves the order cannot change the tree, so a level is one numpy pass.
         while nodes:
+            unsettled = batch.rows.shape[1]
             nodes, batch = self._choose_splits(nodes, batch)
+            self.progress(unsettled - (batch.rows.shape[1] if nodes else 0))
             if nodes:
                 nodes, batch = self._divide(nodes, batch)
 
     def _best_first(self, nodes: list[Node], batch: Batch, max_leaves: int) -> None:
-        waiting: list[tuple[tuple[Fraction, int], Node, Batch]] = []
+        waiting: list[tuple[tuple[float, Fraction, int], Node, Batch]] = []
         for _ in range(max_leaves - 1):
             nodes, batch = self._choose_splits(nodes, batch)
             for index, node in enumerate(nodes):
@@ -78,6 +97,7 @@ class _Growth:
             nodes, batch = self._divide([node], batch)
         for _, node, _ in waiting:
             node.split = None
+        self.progress(len(self.arrangement))
 
     def _choose_splits(self, nodes: list[Node], batch: Batch) -> tuple[list[Node], Batch]:
         """Give each node its best split, and keep those that have one."""
@@ -94,11 +114,7 @@ class _Growth:
         return [node for node in nodes if node.split is not None], batch.keeping(has_split)
 
     def _divide(self, nodes: list[Node], batch: Batch) -> tuple[list[Node], Batch]:
-        splits = [node.split for node in nodes if node.split is not None]
-        predictor = batch.spread(np.array([split.predictor for split in splits]))
-        below = batch.spread(np.array([split.below for split in splits]))
-        rows = batch.rows[0]
-        self.goes_left[rows] = self.search.predictors.columns[predictor, rows] <= below
+        self._route(nodes, batch)
         batch = batch.divided(self.goes_left)
         for node, n_left in zip(nodes, batch.sizes.tolist(), strict=False):
             start, depth = node._start, node.depth + 1
@@ -110,3 +126,18 @@ class _Growth:
         starts = batch.spread(np.array([child._start for child in children]))
         self.arrangement[starts + batch.n_left - 1] = batch.rows[0]
         return children, batch
+
+    def _route(self, nodes: list[Node], batch: Batch) -> None:
+        """Set `goes_left`: in one pass for plain cuts, node by node for levels and gaps."""
+        columns, rows = self.search.predictors.columns, batch.rows[0]
+        cuts = [n.split if isinstance(n.split, Cut) else Cut(0, np.nan, np.nan) for n in nodes]
+        predictor, below, _ = zip(*cuts, strict=True)
+        values, edges = (
+            columns[batch.spread(np.array(predictor)), rows],
+            batch.spread(np.array(below)),
+        )
+        self.goes_left[rows] = values <= edges
+        undecided = np.logical_or.reduceat(np.isnan(values) | np.isnan(edges), batch.starts)
+        for index in np.flatnonzero(undecided).tolist():
+            own = nodes[index]._rows
+            self.goes_left[own] = nodes[index]._goes_left(columns, own)

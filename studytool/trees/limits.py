@@ -14,6 +14,7 @@ class Stop(Enum):
     MAX_DEPTH = auto()
     NO_CUT = auto()
     MAX_LEAVES = auto()
+    PRUNED = auto()
 
 
 @dataclass(frozen=True)

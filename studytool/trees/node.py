@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from studytool.trees.data import Indices
+from studytool.trees.criteria import Rss
+from studytool.trees.data import DataError, Flags, Floats, Indices
 from studytool.trees.search import Search
-from studytool.trees.splits import Cut
+from studytool.trees.splits import Split
+from studytool.trees.surrogates import Backup, find_backup
 
 
 class Interval(NamedTuple):
@@ -27,9 +29,10 @@ class Node:
     _start: int
     n: int
     depth: int
-    split: Cut | None = None
+    split: Split | None = None
     children: tuple["Node", ...] = ()
     """Left (yes) and right (no), or nothing in a leaf."""
+    _backup: Backup | None = None
 
     def __repr__(self) -> str:
         return f"Node(n={self.n}, value={self.value}, split={self.split})"
@@ -41,30 +44,84 @@ class Node:
     @property
     def rows(self) -> Indices:
         """The numbers of the training rows in this node, from 0."""
-        return np.sort(self._arrangement[self._start : self._start + self.n])
+        return np.sort(self._rows)
 
     @property
-    def responses(self) -> list[Fraction]:
-        return self._search.criterion.responses(self.rows)
-
-    @property
-    def value(self) -> Fraction:
-        """What the node would predict as a leaf."""
-        return self._search.criterion.value(self.rows)
+    def value(self) -> Fraction | str:
+        """What it would predict as a leaf: the mean, or the majority class."""
+        return self._search.criterion.value(self._rows)
 
     @property
     def loss(self) -> Fraction:
-        """Its RSS as a leaf."""
-        return self._search.criterion.loss(self.rows)
+        """Its RSS, or its number of errors, as a leaf."""
+        return self._search.criterion.loss(self._rows, self._rows)
+
+    @property
+    def impurity(self) -> Fraction:
+        """By the growing criterion, per row: RSS / n, Gini, entropy in nats, or the error rate."""
+        return self._search.criterion.impurity(self._rows)
+
+    @property
+    def mean(self) -> Fraction:
+        return self._regression.value(self._rows)
+
+    @property
+    def responses(self) -> list[Fraction]:
+        return self._regression.responses(self.rows)
+
+    @property
+    def counts(self) -> dict[str, int]:
+        """Rows of each class, in alphabetical order. Empty in a regression tree."""
+        criterion = self._search.criterion
+        return dict(zip(criterion.classes, criterion.sums(self._rows), strict=False))
+
+    @property
+    def shares(self) -> dict[str, Fraction]:
+        return {name: Fraction(count, self.n) for name, count in self.counts.items()}
+
+    @property
+    def vote_is_tied(self) -> bool:
+        counts = list(self.counts.values())
+        return counts.count(max(counts, default=0)) > 1
 
     @property
     def gain(self) -> Fraction:
-        """How much its split lowers the RSS; 0 in a leaf."""
+        """The drop in n x impurity over the rows that have the split's predictor; 0 in a leaf."""
         if self.split is None:
             return Fraction(0)
-        criterion, rows = self._search.criterion, self.rows
-        left = rows[
-            self.split.sends_left(self._search.predictors.columns[self.split.predictor, rows])
-        ]
-        left_sums, sums = (criterion.terms[:, part].sum(axis=1).tolist() for part in (left, rows))
-        return Fraction(*criterion.gain(left_sums, len(left), sums, len(rows)))
+        criterion, (left, right) = self._search.criterion, self._observed_sides(self.split)
+        both = np.concatenate([left, right])
+        return Fraction(
+            *criterion.gain(criterion.sums(left), len(left), criterion.sums(both), len(both))
+        )
+
+    @property
+    def backup(self) -> Backup:
+        """The surrogates of its split."""
+        if self.split is None:
+            raise DataError("A leaf has no split, so it has no surrogates.")
+        if self._backup is None:
+            self._backup = find_backup(self._search.predictors, self.split, self._rows)
+        return self._backup
+
+    @property
+    def _rows(self) -> Indices:
+        return self._arrangement[self._start : self._start + self.n]
+
+    @property
+    def _regression(self) -> Rss:
+        if not isinstance(self._search.criterion, Rss):
+            raise DataError("A classification tree has counts and shares, not means.")
+        return self._search.criterion
+
+    def _observed_sides(self, split: Split) -> tuple[Indices, Indices]:
+        left, right = split.sides(self._search.predictors.columns[split.predictor][self._rows])
+        return self._rows[left], self._rows[right]
+
+    def _goes_left(self, columns: Floats, rows: Indices) -> Flags:
+        assert self.split is not None
+        left, right = self.split.sides(columns[self.split.predictor][rows])
+        undecided = left == right
+        if np.count_nonzero(undecided):
+            left[undecided] = self.backup.goes_left(columns, rows[undecided])
+        return left

@@ -2,82 +2,151 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from studytool.trees.batch import Batch
-from studytool.trees.criteria import Ratio, Rss
+from studytool.trees.criteria import Criterion
 from studytool.trees.data import Flags, Floats, Indices, Predictors
-from studytool.trees.splits import Cut
+from studytool.trees.exact import Ratio
+from studytool.trees.groupings import levels_by_node, scored_groupings
+from studytool.trees.splits import Cut, Grouping, Split
+
+Scored = tuple[Split, Ratio]
+
+
+class _Cuts(NamedTuple):
+    """Where the nodes of a batch may be cut."""
+
+    batch: Batch
+    values: Floats
+    observed: Indices
+    allowed: Flags
+
+
+def tie_order(split: Split) -> tuple[int, tuple[float, ...]]:
+    """The first predictor; then the lowest cut, or the left group first in the alphabet."""
+    return split.predictor, (split.below,) if isinstance(split, Cut) else split.left
 
 
 @dataclass(frozen=True, eq=False)
 class Search:
     predictors: Predictors
-    criterion: Rss
+    criterion: Criterion
     min_leaf: int
 
-    def best_splits(self, batch: Batch) -> list[Cut | None]:
-        """Each node's best split. Ties go to the first predictor, then to the lowest cut."""
-        values, allowed = self._allowed_cuts(batch)
-        gains, round_off = self.criterion.rough_gains(batch)
-        gains[~allowed] = -np.inf
+    def best_splits(self, batch: Batch) -> list[Split | None]:
+        """Each node's best split, with ties settled by `tie_order`."""
+        cuts = self._cuts(batch)
+        gains, round_off = self._rough_gains(cuts)
         near_best = np.maximum.reduceat(gains.max(axis=0), batch.starts) - round_off
-        predictor, position = np.nonzero(allowed & (gains >= batch.spread(near_best)))
+        predictor, position = np.nonzero(cuts.allowed & (gains >= batch.spread(near_best)))
         node = np.searchsorted(batch.starts, position, side="right") - 1
 
         found, first, count = np.unique(node, return_index=True, return_counts=True)
         winners = dict(zip(found.tolist(), first.tolist(), strict=True))
         # Two rows can be parted in only one way, so all their cuts tie.
-        in_doubt = np.flatnonzero(np.isin(node, found[(count > 1) & (batch.sizes[found] > 2)]))
-        exact = self._exact_gains(batch, node[in_doubt], predictor[in_doubt], position[in_doubt])
+        in_doubt = np.zeros(len(batch.sizes), dtype=bool)
+        in_doubt[found] = (count > 1) & (batch.sizes[found] > 2) & (round_off[found] > 0)
+        asked = np.flatnonzero(in_doubt[node])
+        exact = self._exact_gains(cuts, node[asked], predictor[asked], position[asked])
         best: dict[int, Ratio] = {}
-        for index, owner, gain in zip(
-            in_doubt.tolist(), node[in_doubt].tolist(), exact, strict=True
-        ):
+        for index, owner, gain in zip(asked.tolist(), node[asked].tolist(), exact, strict=True):
             if owner not in best or gain[0] * best[owner][1] > best[owner][0] * gain[1]:
                 best[owner], winners[owner] = gain, index
 
         chosen = list(winners.values())
-        cuts = dict(zip(winners, _cuts(values, predictor[chosen], position[chosen]), strict=True))
-        return [cuts.get(owner) for owner in range(len(batch.sizes))]
+        splits = dict(
+            zip(winners, self._splits(cuts, predictor[chosen], position[chosen]), strict=True)
+        )
+        if not self._many_levelled:
+            return [splits.get(owner) for owner in range(len(batch.sizes))]
+        exact = self._exact_gains(cuts, node[chosen], predictor[chosen], position[chosen])
+        rivals = self._groupings(batch)
+        for owner, gain in zip(winners, exact, strict=True):
+            rivals[owner].append((splits[owner], gain))
+        return [_best(scored) for scored in rivals]
 
-    def all_splits(self, rows: Indices) -> list[tuple[Cut, Ratio]]:
-        """Every allowed split of one node with its exact gain, in tie-breaking order."""
-        batch = Batch.of_one_node(self.predictors.columns, rows)
-        values, allowed = self._allowed_cuts(batch)
-        predictor, position = np.nonzero(allowed)
-        gains = self._exact_gains(batch, np.zeros_like(position), predictor, position)
-        return list(zip(_cuts(values, predictor, position), gains, strict=True))
+    def all_splits(self, rows: Indices, *, shortlist: bool = False) -> list[Scored]:
+        """Every split that is tried in one node, with its exact gain, by predictor.
 
-    def _allowed_cuts(self, batch: Batch) -> tuple[Floats, Flags]:
-        """The sorted values, and the positions that a cut may follow."""
-        values = np.take_along_axis(self.predictors.columns, batch.rows, axis=1)
+        A `shortlist` leaves out cuts that are surely not the best of their predictor.
+        """
+        cuts = self._cuts(Batch.of_one_node(self.predictors.columns, rows))
+        wanted = cuts.allowed
+        if shortlist:
+            rough, round_off = self._rough_gains(cuts)
+            wanted = wanted & (rough >= rough.max(axis=1, keepdims=True) - round_off)
+        predictor, position = np.nonzero(wanted)
+        gains = self._exact_gains(cuts, np.zeros_like(position), predictor, position)
+        scored = [*zip(self._splits(cuts, predictor, position), gains, strict=True)]
+        return sorted(scored + self._groupings(cuts.batch)[0], key=lambda s: s[0].predictor)
+
+    @cached_property
+    def _many_levelled(self) -> list[int]:
+        """A predictor with two levels is searched as the numbers 0 and 1; these cannot be."""
+        return [j for j, levels in enumerate(self.predictors.levels) if len(levels or ()) > 2]
+
+    def _groupings(self, batch: Batch) -> list[list[Scored]]:
+        found: list[list[Scored]] = [[] for _ in batch.sizes]
+        for j in self._many_levelled:
+            nodes = levels_by_node(self.predictors, self.criterion, batch, j)
+            for scored, levels in zip(found, nodes, strict=True):
+                scored += scored_groupings(
+                    self.predictors, self.criterion, self.min_leaf, j, levels
+                )
+        return found
+
+    def _cuts(self, batch: Batch) -> _Cuts:
+        columns = self.predictors.columns
+        values = columns.take(batch.rows + np.arange(0, columns.size, columns.shape[1])[:, None])
+        observed = batch.sizes[None]
+        if self.predictors.has_gaps:
+            observed = np.add.reduceat(~np.isnan(values), batch.starts, axis=1, dtype=np.intp)
         allowed = np.zeros(values.shape, dtype=bool)
         np.less(values[:, :-1], values[:, 1:], out=allowed[:, :-1])
-        n_right = batch.spread(batch.sizes) - batch.n_left
+        n_right = batch.spread(observed) - batch.n_left
         allowed &= (batch.n_left >= self.min_leaf) & (n_right >= self.min_leaf)
-        return values, allowed
+        allowed[self._many_levelled] = False
+        return _Cuts(batch, values, observed, allowed)
+
+    def _rough_gains(self, cuts: _Cuts) -> tuple[Floats, Floats]:
+        gains, round_off = self.criterion.rough_gains(cuts.batch, cuts.observed)
+        return np.where(cuts.allowed, gains, -np.inf), round_off
 
     def _exact_gains(
-        self, batch: Batch, node: Indices, predictor: Indices, position: Indices
+        self, cuts: _Cuts, node: Indices, predictor: Indices, position: Indices
     ) -> Iterator[Ratio]:
+        if not len(node):
+            return iter(())
         # Integer sums are slow, so take them only along the (predictor, node) runs asked about.
-        width = batch.rows.shape[1]
+        batch = cuts.batch
         begins, first, run = np.unique(
-            predictor * width + batch.starts[node], return_index=True, return_inverse=True
+            predictor * batch.rows.shape[1] + batch.starts[node],
+            return_index=True,
+            return_inverse=True,
         )
-        lengths = batch.sizes[node[first]]
+        lengths = cuts.observed[predictor[first] % len(cuts.observed), node[first]]
         offsets = np.cumsum(lengths) - lengths
-        rows = batch.rows.ravel()[np.repeat(begins - offsets, lengths) + np.arange(lengths.sum())]
-        terms = self.criterion.terms
-        sums = np.zeros((len(terms), len(rows) + 1), dtype=terms.dtype)
-        np.cumsum(terms[:, rows], axis=1, out=sums[:, 1:])
+        rows = batch.rows.take(np.repeat(begins - offsets, lengths) + np.arange(lengths.sum()))
+        sums = self.criterion.prefix_sums(rows)
         start, n, n_left = offsets[run], lengths[run], batch.n_left[position]
         left, total = ((sums[:, start + k] - sums[:, start]).T.tolist() for k in (n_left, n))
         return map(self.criterion.gain, left, n_left.tolist(), total, n.tolist())
 
+    def _splits(self, cuts: _Cuts, predictor: Indices, position: Indices) -> Iterator[Split]:
+        below, above = (cuts.values[predictor, position + k].tolist() for k in (0, 1))
+        for j, low, high in zip(predictor.tolist(), below, above, strict=True):
+            levels = self.predictors.levels[j]
+            yield Cut(j, low, high) if levels is None else Grouping(j, (0,), (1,), levels)
 
-def _cuts(values: Floats, predictor: Indices, position: Indices) -> Iterator[Cut]:
-    below, above = values[predictor, position], values[predictor, position + 1]
-    return map(Cut, predictor.tolist(), below.tolist(), above.tolist())
+
+def _best(scored: list[Scored]) -> Split | None:
+    best, top = None, (-1, 1)
+    for split, gain in scored:
+        lead = gain[0] * top[1] - top[0] * gain[1]
+        if best is None or lead > 0 or (lead == 0 and tie_order(split) < tie_order(best)):
+            best, top = split, gain
+    return best

@@ -1,8 +1,10 @@
-"""The question that a node asks."""
+"""The questions that a node can ask."""
 
 import math
 from fractions import Fraction
 from typing import NamedTuple
+
+import numpy as np
 
 from studytool.trees.data import Flags, Floats
 from studytool.trees.exact import exact
@@ -19,6 +21,37 @@ class Cut(NamedTuple):
     def cut(self) -> Fraction:
         return (exact(self.below) + exact(self.above)) / 2
 
-    def sends_left(self, values: Floats) -> Flags:
+    def sides(self, values: Floats) -> tuple[Flags, Flags]:
+        """Which values go left, and which right. A missing one goes neither way."""
+        left, right = values <= self.below, values >= self.above
+        if np.count_nonzero(left) + np.count_nonzero(right) == len(values):
+            return left, right
         # From the exact midpoint: in floats, (0.1 + 0.2) / 2 would send 0.15 left.
-        return values < max(float(self.cut), math.nextafter(self.below, math.inf))
+        edge = max(float(self.cut), math.nextafter(self.below, math.inf))
+        return values < edge, values >= edge
+
+
+class Grouping(NamedTuple):
+    """Some levels go left and the others right. The first level in the alphabet goes left."""
+
+    predictor: int
+    left: tuple[int, ...]
+    right: tuple[int, ...]
+    levels: tuple[str, ...]
+    """Every level of the predictor; `left` and `right` are positions in this."""
+
+    @property
+    def left_levels(self) -> list[str]:
+        return [self.levels[code] for code in self.left]
+
+    @property
+    def right_levels(self) -> list[str]:
+        return [self.levels[code] for code in self.right]
+
+    def sides(self, values: Floats) -> tuple[Flags, Flags]:
+        """A level that this node never saw goes neither way, like a missing value."""
+        column = values[:, None]
+        return (column == self.left).any(axis=1), (column == self.right).any(axis=1)
+
+
+Split = Cut | Grouping

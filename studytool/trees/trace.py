@@ -4,13 +4,16 @@ import heapq
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
 from studytool.trees.growth import priority
 from studytool.trees.limits import Stop
 from studytool.trees.node import Node
-from studytool.trees.splits import Cut
+from studytool.trees.search import tie_order
+from studytool.trees.splits import Split
+from studytool.trees.surrogates import Surrogate
 from studytool.trees.tree import Tree
 
 
@@ -19,19 +22,24 @@ class Candidate:
     """One way to split a node."""
 
     node: Node
-    split: Cut
+    split: Split
     gain: Fraction
 
     def sides(self) -> tuple[Node, Node]:
-        """The two leaves that it would make."""
-        search, rows = self.node._search, self.node.rows
-        left = self.split.sends_left(search.predictors.columns[self.split.predictor, rows])
-        arrangement = np.concatenate([rows[left], rows[~left]])
-        n_left, depth = int(left.sum()), self.node.depth + 1
-        return (
-            Node(search, arrangement, 0, n_left, depth),
-            Node(search, arrangement, n_left, len(rows) - n_left, depth),
-        )
+        """The two leaves that it would make of the rows that have its predictor."""
+        search, depth = self.node._search, self.node.depth + 1
+        left, right = self.node._observed_sides(self.split)
+        return Node(search, left, 0, len(left), depth), Node(search, right, 0, len(right), depth)
+
+
+@dataclass(frozen=True)
+class Turn:
+    """One question on a row's way down."""
+
+    node: Node
+    left: bool
+    by: Split | Surrogate | None
+    """The node's own split, a surrogate, or None where the row followed the larger side."""
 
 
 @dataclass(frozen=True)
@@ -39,29 +47,43 @@ class Step:
     """One round of best-first growth."""
 
     node: Node
+    gain: Fraction
     tied: bool
     """Whether another box of the tree, split later, offered exactly the same gain."""
 
 
 def candidates(node: Node) -> list[Candidate]:
-    """Every allowed split of a node or leaf, by predictor and then by cut."""
-    splits = node._search.all_splits(node.rows)
+    """Every split that is tried in a node or leaf, by predictor."""
+    splits = node._search.all_splits(node._rows)
     return [Candidate(node, split, Fraction(*gain)) for split, gain in splits]
+
+
+def leading_candidates(node: Node) -> list[Candidate]:
+    """The best split of each predictor, best first. Quick however many rows there are."""
+    best: dict[int, Candidate] = {}
+    for candidate in _ranked(node):
+        best.setdefault(candidate.split.predictor, candidate)
+    return list(best.values())
 
 
 def tied_candidates(node: Node) -> list[Candidate]:
     """The splits with exactly the best gain. Growth takes the first; two or more is a tie."""
-    tried = candidates(node)
-    best = max((candidate.gain for candidate in tried), default=None)
-    return [candidate for candidate in tried if candidate.gain == best]
+    ranked = _ranked(node)
+    return [candidate for candidate in ranked if candidate.gain == ranked[0].gain]
+
+
+def _ranked(node: Node) -> list[Candidate]:
+    splits = node._search.all_splits(node._rows, shortlist=True)
+    found = (Candidate(node, split, Fraction(*gain)) for split, gain in splits)
+    return sorted(found, key=lambda candidate: (-candidate.gain, tie_order(candidate.split)))
 
 
 def steps(tree: Tree) -> Iterator[Step]:
     """The tree's splits in the order that best-first growth makes them."""
     waiting = [] if tree.root.is_leaf else [(priority(tree.root), tree.root)]
     while waiting:
-        (rank, _), node = heapq.heappop(waiting)
-        yield Step(node, tied=bool(waiting) and waiting[0][0][0] == rank)
+        (_, rank, _), node = heapq.heappop(waiting)
+        yield Step(node, -rank, tied=bool(waiting) and waiting[0][0][1] == rank)
         for child in node.children:
             if not child.is_leaf:
                 heapq.heappush(waiting, (priority(child), child))
@@ -71,4 +93,20 @@ def stop_reason(tree: Tree, leaf: Node) -> Stop:
     if leaf.loss == 0:
         return Stop.PURE
     rule = tree.limits.stop(leaf.n, leaf.depth)
-    return rule or (Stop.MAX_LEAVES if candidates(leaf) else Stop.NO_CUT)
+    if rule or not _ranked(leaf):
+        return rule or Stop.NO_CUT
+    return Stop.PRUNED if tree.is_pruned else Stop.MAX_LEAVES
+
+
+def route(tree: Tree, row: Any) -> list[Turn]:
+    values = tree.search.predictors.encode([row])
+
+    def answers(split: Split) -> bool:
+        return bool(np.any(split.sides(values[split.predictor])))
+
+    def decider(node: Node) -> Split | Surrogate | None:
+        if node.split is not None and answers(node.split):
+            return node.split
+        return next((s for s in node.backup.surrogates if answers(s.split)), None)
+
+    return [Turn(node, left, decider(node)) for node, left in tree.turns_to(tree.leaf_of(row))]

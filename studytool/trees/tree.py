@@ -3,14 +3,17 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from studytool.trees.data import Indices, Rows
+from studytool.trees.criteria import CriterionName
+from studytool.trees.data import Floats, Indices, Rows
 from studytool.trees.limits import Limits
 from studytool.trees.node import Interval, Node
 from studytool.trees.search import Search
+from studytool.trees.splits import Cut
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,6 +21,21 @@ class Tree:
     root: Node
     limits: Limits
     search: Search
+    is_pruned: bool = False
+
+    @property
+    def criterion(self) -> CriterionName:
+        return self.search.criterion.name
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        """In alphabetical order. Empty for a regression tree."""
+        return self.search.criterion.classes
+
+    @property
+    def levels(self) -> tuple[tuple[str, ...] | None, ...]:
+        """Each predictor's levels; None for a numeric one."""
+        return self.search.predictors.levels
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -31,7 +49,7 @@ class Tree:
             yield node
             waiting += reversed(node.children)
 
-    @property
+    @cached_property
     def leaves(self) -> list[Node]:
         """From left to right."""
         return [node for node in self.nodes() if node.is_leaf]
@@ -54,34 +72,41 @@ class Tree:
         return turns
 
     def box(self, node: Node) -> dict[int, Interval]:
-        """The tightest bounds on each predictor that is tested on the way to `node`."""
+        """The tightest bounds on each numeric predictor that is tested on the way to `node`."""
         box: dict[int, Interval] = {}
         for parent, left in self.turns_to(node):
-            assert parent.split is not None
-            low, high = box.get(parent.split.predictor, Interval())
-            cut = parent.split.cut
-            box[parent.split.predictor] = Interval(low, cut) if left else Interval(cut, high)
+            if isinstance(split := parent.split, Cut):
+                low, high = box.get(split.predictor, Interval())
+                box[split.predictor] = (
+                    Interval(low, split.cut) if left else Interval(split.cut, high)
+                )
         return dict(sorted(box.items()))
 
-    def visits(self, rows: Rows) -> Iterator[tuple[Node, Indices]]:
-        """Each node that any of `rows` reaches, with the positions of those that do."""
-        columns = self.search.predictors.encode(rows)
-        waiting = [(self.root, np.arange(columns.shape[1]))]
-        while waiting:
-            node, here = waiting.pop()
-            if not len(here):
-                continue
-            yield node, here
-            if node.split is not None:
-                left = node.split.sends_left(columns[node.split.predictor, here])
-                waiting += zip(node.children, (here[left], here[~left]), strict=True)
+    def leaves_of(self, rows: Rows) -> list[Node]:
+        """The leaf in which each row lands. None or NaN is a missing value."""
+        landed = np.empty(len(rows), dtype=object)
+        for node, here in self._visits(self.search.predictors.encode(rows), np.arange(len(rows))):
+            if node.is_leaf:
+                landed[here] = node
+        return list(landed)
 
     def leaf_of(self, row: Any) -> Node:
-        return next(node for node, _ in self.visits([row]) if node.is_leaf)
+        return self.leaves_of([row])[0]
 
-    def predict(self, rows: Rows) -> list[float]:
-        predictions = np.empty(len(rows))
-        for node, here in self.visits(rows):
-            if node.is_leaf:
-                predictions[here] = float(node.value)
-        return list(predictions.tolist())
+    def predict(self, rows: Rows) -> list[float | str]:
+        """Means as floats, or classes. For exact values and class shares, use `leaves_of`."""
+        leaves = self.leaves_of(rows)
+        values = {leaf: leaf.value for leaf in set(leaves)}
+        plain = {leaf: v if isinstance(v, str) else float(v) for leaf, v in values.items()}
+        return [plain[leaf] for leaf in leaves]
+
+    def _visits(self, columns: Floats, rows: Indices) -> Iterator[tuple[Node, Indices]]:
+        """Parents first, each node that any of `rows` reaches, with those that do."""
+        waiting = [(self.root, rows)]
+        while waiting:
+            node, here = waiting.pop()
+            if len(here):
+                yield node, here
+                if node.children:
+                    left = node._goes_left(columns, here)
+                    waiting += zip(node.children, (here[left], here[~left]), strict=True)

@@ -1,0 +1,108 @@
+"""The splits worth trying on a categorical predictor with three or more levels."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from studytool.trees.batch import Batch
+from studytool.trees.criteria import Criterion, Sums
+from studytool.trees.data import DataError, Predictors
+from studytool.trees.exact import Ratio
+from studytool.trees.splits import Grouping
+
+MAX_LEVELS_TRIED_IN_FULL = 15  # 16,383 groupings
+
+
+class Group(NamedTuple):
+    """One or more levels within a node."""
+
+    codes: tuple[int, ...]
+    n: int
+    sums: Sums
+
+    def joined(self, other: "Group") -> "Group":
+        sums = [a + b for a, b in zip(self.sums, other.sums, strict=True)]
+        return Group(self.codes + other.codes, self.n + other.n, sums)
+
+
+def levels_by_node(
+    predictors: Predictors, criterion: Criterion, batch: Batch, predictor: int
+) -> list[list[Group]]:
+    rows = batch.rows[predictor]
+    codes = predictors.columns[predictor, rows]
+    is_first = batch.n_left == 1
+    is_first[1:] |= codes[1:] != codes[:-1]
+    starts = np.flatnonzero(is_first)
+    sums = np.add.reduceat(criterion.terms[:, rows], starts, axis=1).T.tolist()
+    nodes = np.searchsorted(batch.starts, starts, side="right") - 1
+    sizes = np.diff(starts, append=len(rows))
+    levels: list[list[Group]] = [[] for _ in batch.sizes]
+    for node, code, n, total in zip(
+        nodes.tolist(), codes[starts].tolist(), sizes.tolist(), sums, strict=True
+    ):
+        if code == code:  # not NaN
+            levels[node].append(Group((int(code),), n, total))
+    return levels
+
+
+def scored_groupings(
+    predictors: Predictors, criterion: Criterion, min_leaf: int, predictor: int, levels: list[Group]
+) -> list[tuple[Grouping, Ratio]]:
+    """Cuts along the levels in order of mean response where that must find the best; else all."""
+    if len(levels) < 2:
+        return []
+    whole = list(_running(levels))[-1]
+
+    def scored(groups: Iterator[Group]) -> list[tuple[Group, Ratio]]:
+        proper = (group for group in groups if group.n < whole.n)
+        return [(g, criterion.gain(g.sums, g.n, whole.sums, whole.n)) for g in proper]
+
+    def fits(group: Group) -> bool:
+        return min_leaf <= group.n <= whole.n - min_leaf
+
+    present = [kind for kind, total in enumerate(whole.sums) if total] or [0]
+    tried = None
+    if len(present) <= 2:
+        ordered = sorted(levels, key=lambda level: Fraction(level.sums[present[-1]], level.n))
+        tried = scored(_running(ordered))
+        # A least leaf size can rule out the best cut of the order, and then the order is no guide.
+        if min_leaf > 1 and not fits(max(tried, key=lambda t: (Fraction(*t[1]), fits(t[0])))[0]):
+            tried = None
+    if tried is None:
+        _refuse_if_too_many(predictors.names[predictor], len(levels), len(present))
+        tried = scored(_with_first_level(levels))
+    names = predictors.levels[predictor] or ()
+    results = []
+    for group, gain in tried:
+        if fits(group):
+            others = tuple(code for code in whole.codes if code not in group.codes)
+            left, right = sorted([tuple(sorted(group.codes)), others])
+            results.append((Grouping(predictor, left, right, names), gain))
+    return results
+
+
+def _running(levels: Sequence[Group]) -> Iterator[Group]:
+    group = levels[0]
+    yield group
+    for level in levels[1:]:
+        group = group.joined(level)
+        yield group
+
+
+def _with_first_level(levels: Sequence[Group]) -> Iterator[Group]:
+    groups = [levels[0]]
+    for level in levels[1:]:
+        groups += [group.joined(level) for group in groups]
+    return iter(groups)
+
+
+def _refuse_if_too_many(name: str, levels: int, classes: int) -> None:
+    if levels > MAX_LEVELS_TRIED_IN_FULL:
+        cause = "three or more classes" if classes > 2 else "this least leaf size"
+        raise DataError(
+            f"{name} has {levels} levels in one node. With {cause} every grouping must be tried, "
+            f"and the limit for that is {MAX_LEVELS_TRIED_IN_FULL} levels. "
+            "Merge some levels, or leave the predictor out."
+        )
