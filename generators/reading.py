@@ -9,10 +9,10 @@ from studytool.content.numbers import in_full, rounded, shown
 from studytool.content.parts import Mistake, NumberPart, RegionPart
 from studytool.content.problem import Problem, generator, require
 from studytool.content.regions import Region, typeset
-from studytool.trees import Interval, Node, Tree
+from studytool.trees import Cut, Interval, Node, Tree
 from studytool.working.figures import tree_and_boxes, tree_figure
-from studytool.working.routes import route
-from studytool.working.wording import condition, conditions_to, leaf_names, region
+from studytool.working.routes import route_in_words
+from studytool.working.wording import asks, conditions_to, leaf_names, region
 
 from .scenarios import Sample, draw_sample
 
@@ -20,7 +20,7 @@ from .scenarios import Sample, draw_sample
 @generator(version=1)
 def read_tree(rng: Random, level: int) -> Problem:
     sample, tree = _drawn_tree(rng, leaves=level + 2)
-    require(len({rounded(leaf.value, 1) for leaf in tree.leaves}) == level + 2)
+    require(len({rounded(leaf.mean, 1) for leaf in tree.leaves}) == level + 2)
     leaf = rng.choice([leaf for leaf in tree.leaves if level == 1 or leaf.depth > 1])
     point = _point_in(rng, sample, tree.box(leaf), on_a_cut=level == 3)
     described = " and ".join(f"{n} = {in_full(x)}" for n, x in zip(tree.names, point, strict=True))
@@ -33,16 +33,16 @@ def read_tree(rng: Random, level: int) -> Problem:
         parts=[
             NumberPart(
                 f"What {sample.scenario.response} does the tree predict?",
-                rounded(leaf.value, 1),
+                rounded(leaf.mean, 1),
                 hint="Start at the top. Answer each question for this point: yes is left.",
                 mistakes=list(_wrong_turns(tree, point, leaf)),
                 places=None,
             )
         ],
         working=[
-            route(tree, point, leaf),
+            route_in_words(tree, point),
             f"It lands in {leaf_names(tree)[leaf]}, so the tree predicts that leaf's mean, "
-            f"**{shown(leaf.value, 1)}**.",
+            f"**{shown(leaf.mean, 1)}**.",
             tree_and_boxes(tree, places=1, route_to=leaf),
         ],
     )
@@ -56,11 +56,10 @@ def leaf_box(rng: Random, level: int) -> Problem:
     leaf = rng.choice(deep_enough)
     name, tests, box = leaf_names(tree)[leaf], conditions_to(tree, leaf), region(tree, leaf)
     turns = [
-        f"{number}. {condition(tree, node.split)}? {'Yes' if left else 'No'}, so {typeset(test)}."
+        f"{number}. {asks(tree, node.split)}? {'Yes' if left else 'No'}, so {typeset(test)}."
         for number, ((node, left), test) in enumerate(
             zip(tree.turns_to(leaf), tests, strict=True), 1
         )
-        if node.split
     ]
     tightest = ", keeping only the tighter of two bounds on the same side"
     return Problem(
@@ -129,14 +128,13 @@ def _point_in(
 
 def _wrong_turns(tree: Tree, point: Sequence[Fraction], leaf: Node) -> Iterator[Mistake[Fraction]]:
     def reached(node: Node, mirrored: bool = False, cut_goes_left: bool = False) -> Fraction:
-        while node.split is not None:
+        while isinstance(node.split, Cut):
             x, cut = point[node.split.predictor], node.split.cut
             left = x < cut or (cut_goes_left and x == cut)
             node = node.children[left == mirrored]
-        return rounded(node.value, 1)
+        return rounded(node.mean, 1)
 
     last, went_left = tree.turns_to(leaf)[-1]
-    assert last.split is not None
     on_cut = reached(tree.root, cut_goes_left=True)
     yield Mistake(
         "on-cut-went-left",
@@ -147,7 +145,7 @@ def _wrong_turns(tree: Tree, point: Sequence[Fraction], leaf: Node) -> Iterator[
         yield Mistake(
             "last-turn",
             other_side,
-            f"That leaf is on the other side of the question {condition(tree, last.split)}.",
+            f"That leaf is on the other side of the question {asks(tree, last.split)}.",
         )
     yield Mistake(
         "yes-went-right",

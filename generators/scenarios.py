@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from random import Random
 
 from studytool.content.blocks import Table
-from studytool.trees import Tree, grow
+from studytool.trees import Candidate, Cut, Node, Tree, grow
 
 
 @dataclass(frozen=True)
@@ -138,6 +138,12 @@ def with_whole_mean(rng: Random, n: int, mean: int, reach: int) -> list[int]:
         misses = [rng.randint(-reach, reach) for _ in range(n)]
         if sum(misses) == 0 and any(misses):
             return [mean + miss for miss in misses]
+
+
+def cut_of(chosen: Node | Candidate) -> Cut:
+    """The split of a tree whose predictors are all numeric."""
+    assert isinstance(chosen.split, Cut)
+    return chosen.split
 
 
 def _height(predictor: Predictor, value: int) -> float:

@@ -49,7 +49,7 @@ def leaf_rss(rng: Random, level: int) -> Problem:
         parts=[
             NumberPart(
                 f"What does {name} predict?",
-                leaf.value,
+                leaf.mean,
                 hint=f"A leaf predicts the mean {sample.scenario.response} of the rows in it.",
                 mistakes=[
                     Mistake(
@@ -57,7 +57,7 @@ def leaf_rss(rng: Random, level: int) -> Problem:
                     ),
                     Mistake(
                         "sum",
-                        leaf.value * leaf.n,
+                        leaf.mean * leaf.n,
                         f"That is the sum. Divide it by the {leaf.n} rows in the leaf.",
                     ),
                     Mistake(
@@ -67,7 +67,7 @@ def leaf_rss(rng: Random, level: int) -> Problem:
                     ),
                     Mistake(
                         "overall-mean",
-                        tree.root.value,
+                        tree.root.mean,
                         f"That is the mean of all the rows. Use only those that land in {name}.",
                     ),
                 ],
@@ -144,7 +144,7 @@ def _rss_mistakes(leaf: Node) -> list[Mistake[Fraction]]:
         ),
         Mistake(
             "not-squared",
-            sum((abs(y - leaf.value) for y in values), Fraction(0)),
+            sum((abs(y - leaf.mean) for y in values), Fraction(0)),
             "You added the sizes of the misses. Square each one first.",
         ),
         Mistake(

@@ -9,11 +9,12 @@ from studytool.content.numbers import in_full, shown
 from studytool.content.parts import ChoicePart, Mistake, NumberPart, Part
 from studytool.content.problem import Problem, generator, require
 from studytool.trees import Candidate, Node, candidates
+from studytool.working.cuts import cut_table
 from studytool.working.figures import tree_figure
-from studytool.working.rss import cut_table, mean_and_rss
-from studytool.working.wording import adds_up, condition, equals, leaf_names
+from studytool.working.rss import mean_and_rss
+from studytool.working.wording import adds_up, asks, equals, leaf_names
 
-from .scenarios import Sample, draw_sample
+from .scenarios import Sample, cut_of, draw_sample
 
 CLEAR_LEAD = Fraction(1, 2)  # so that rounding on the way cannot change the winner
 
@@ -30,7 +31,7 @@ def best_cut(rng: Random, level: int) -> Problem:
     total, name = tree.loss, tree.names[best.split.predictor]
 
     best_on = {
-        predictor: _clear_best([c for c in tried if c.split.predictor == index]).split.cut
+        predictor: cut_of(_clear_best([c for c in tried if c.split.predictor == index])).cut
         for index, predictor in enumerate(tree.names)
     }
 
@@ -40,7 +41,7 @@ def best_cut(rng: Random, level: int) -> Problem:
             other
             for other in tried
             if tree.names[other.split.predictor] == predictor
-            and other.split.below < cut <= other.split.above
+            and cut_of(other).below < cut <= cut_of(other).above
         )
         return tree.root.loss - same.gain
 
@@ -54,7 +55,7 @@ def best_cut(rng: Random, level: int) -> Problem:
         "Where is the best cut? Give the number s in 'predictor < s'."
         if level == 3
         else f"The best split is {name} < s. What is s?",
-        best.split.cut,
+        cut_of(best).cut,
         hint="For each midpoint, add the RSS of the left side to the RSS of the right side. "
         "The lowest total wins.",
         mistakes=list(_cut_mistakes(tried, best)),
@@ -87,7 +88,7 @@ def best_cut(rng: Random, level: int) -> Problem:
         working=[
             f"Try every midpoint. Each side predicts its own mean {sample.scenario.response}.",
             cut_table(tree, tried),
-            f"The lowest total is **{shown(total)}**, at **{condition(tree, best.split)}**. "
+            f"The lowest total is **{shown(total)}**, at **{asks(tree, best.split)}**. "
             f"With no split the RSS was {shown(tree.root.loss)}. The winning cut in full:",
             mean_and_rss("Left", left),
             mean_and_rss("Right", right),
@@ -147,7 +148,7 @@ def next_split(rng: Random, level: int) -> Problem:
             *working,
             Heading("The next split"),
             f"The larger drop wins, so **{boxes[winner]}** is split, at "
-            f"{condition(before, best[winner].split)}. The tree's RSS becomes "
+            f"{asks(before, best[winner].split)}. The tree's RSS becomes "
             f"{totals} − {shown(drop)} {equals(after.loss)}. With its leaves numbered afresh:",
             tree_figure(after),
         ],
@@ -163,8 +164,8 @@ def _clear_best(tried: Sequence[Candidate], shown_in_working: bool = True) -> Ca
 
 
 def _cut_mistakes(tried: Sequence[Candidate], best: Candidate) -> Iterator[Mistake[Fraction]]:
-    for side, value in (("below", best.split.below), ("above", best.split.above)):
-        if all(Fraction(value) != other.split.cut for other in tried):
+    for side, value in (("below", cut_of(best).below), ("above", cut_of(best).above)):
+        if all(Fraction(value) != cut_of(other).cut for other in tried):
             yield Mistake(
                 f"data-value-{side}",
                 Fraction(value),
@@ -175,7 +176,7 @@ def _cut_mistakes(tried: Sequence[Candidate], best: Candidate) -> Iterator[Mista
         if other is not best and other.split.predictor == best.split.predictor:
             yield Mistake(
                 "worse-cut",
-                other.split.cut,
+                cut_of(other).cut,
                 f"That cut leaves a total RSS of {shown(other.node.loss - other.gain)}. "
                 "Another leaves less: score them all.",
             )

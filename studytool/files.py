@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+from studytool.errors import UserError
+
 
 def write_atomically(path: Path, content: bytes) -> None:
     """Replace `path` in one step, so that a failure leaves the old file as it was."""
@@ -14,6 +16,11 @@ def write_atomically(path: Path, content: bytes) -> None:
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
+    except OSError as error:
+        raise UserError(
+            f"{path} could not be written ({error.strerror}), and any file already there is "
+            "unchanged. Choose a folder that exists and has room."
+        ) from None
     finally:
         draft.unlink(missing_ok=True)
 

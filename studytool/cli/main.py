@@ -8,7 +8,18 @@ import click
 from studytool import __version__
 from studytool.errors import UserError
 
-COMMANDS = ("review", "due", "list", "show", "mark", "stats", "check", "unsuspend", "export")
+COMMANDS = (
+    "review",
+    "due",
+    "list",
+    "show",
+    "mark",
+    "stats",
+    "check",
+    "unsuspend",
+    "export",
+    "solve",
+)
 
 
 class _LazyGroup(click.Group):

@@ -44,14 +44,54 @@ class Box:
 
 
 @dataclass(frozen=True)
+class Axis:
+    """Cuts label the grid lines of a numeric predictor; levels label the bands of a categorical."""
+
+    name: str
+    cuts: Sequence[str] = ()
+    levels: Sequence[str] = ()
+
+    @property
+    def bands(self) -> int:
+        return len(self.levels) or len(self.cuts) + 1
+
+    @property
+    def ticks(self) -> list[tuple[float, str]]:
+        """Each label with its distance along the axis, in bands."""
+        return [*enumerate(self.cuts, 1), *((i + 0.5, name) for i, name in enumerate(self.levels))]
+
+
+@dataclass(frozen=True)
 class Partition:
     """Boxes on a grid with one line per cut. Not to scale, so that every label fits."""
 
+    x: Axis
+    y: Axis
+    boxes: Sequence[Box]
+
+
+@dataclass(frozen=True)
+class Plot:
+    """One point above each of some evenly spaced labels."""
+
     x_name: str
     y_name: str
-    x_cuts: Sequence[str]
-    y_cuts: Sequence[str]
-    boxes: Sequence[Box]
+    labels: Sequence[str]
+    values: Sequence[float]
+    extremes: tuple[str, str]
+    """The least and the greatest value, as they are to be shown."""
+    highlight: int | None = None
+
+    @property
+    def heights(self) -> list[float]:
+        """From 0 at the least value to 1 at the greatest."""
+        low, span = min(self.values), max(self.values) - min(self.values)
+        return [(value - low) / span if span else 0 for value in self.values]
+
+
+@dataclass(frozen=True)
+class Code:
+    text: str
 
 
 @dataclass(frozen=True)
@@ -61,5 +101,5 @@ class Beside:
     blocks: Sequence["Block"]
 
 
-Block = str | Heading | Table | TreeFigure | Partition | Beside
+Block = str | Heading | Table | TreeFigure | Partition | Plot | Code | Beside
 """A plain string is Markdown with maths."""

@@ -21,6 +21,13 @@ def shown(value: Exact, places: int = 2) -> str:
     return f"{'-' if near < 0 else ''}{digits[:point]}.{decimals}".rstrip(".")
 
 
+def significant(value: Exact, places: int = 2) -> str:
+    """With more decimals where `places` would leave fewer than two digits that are not 0."""
+    while 0 < abs(value) * 10**places < 10:
+        places += 1
+    return shown(value, places)
+
+
 def in_full(value: Exact) -> str:
     """Every digit of a decimal that ends, such as a data value or a cut."""
     return shown(value, max(4, value.denominator.bit_length()))

@@ -58,13 +58,7 @@ def export_package(collection: Collection, path: Path, scope: Scope = EVERYTHING
         package = _zipped(db.serialize())
     # Recorded first: a time that never reaches Anki does no harm, but an unrecorded one would.
     record.save()
-    try:
-        write_atomically(path, package)
-    except OSError as error:
-        raise UserError(
-            f"{path} could not be written ({error.strerror}), and any file already there is "
-            "unchanged. Choose a folder that exists and has room."
-        ) from None
+    write_atomically(path, package)
     return result
 
 

@@ -9,8 +9,8 @@ from pathlib import Path
 import genanki
 
 from studytool.content.note import Kind
+from studytool.render.html import STYLESHEET
 
-_CSS = Path(__file__).with_name("anki.css").read_text(encoding="utf-8")
 _SCRIPT = f"<script>{Path(__file__).with_name('variants.js').read_text(encoding='utf-8')}</script>"
 _FOOT = '<div class="remark">{{Remark}}</div><div class="source">{{Source}}</div></div>'
 _RULE = '<hr id="answer">'
@@ -24,7 +24,7 @@ def _note_type(id_: int, name: str, fields: list[str], front: str, back: str) ->
         f"studytool {name}",
         fields=[{"name": field, "id": id_ * 100 + index} for index, field in enumerate(names, 1)],
         templates=[{"name": "Card", "id": id_ * 100, "qfmt": front, "afmt": back}],
-        css=_CSS,
+        css=STYLESHEET,
         model_type=genanki.Model.CLOZE if name == "cloze" else genanki.Model.FRONT_BACK,
     )
 

@@ -3,11 +3,33 @@
 import re
 from collections.abc import Sequence
 from html import escape
+from pathlib import Path
 
-from studytool.content.blocks import Beside, Block, Heading, Partition, Table, TreeFigure
+from studytool.content.blocks import (
+    Beside,
+    Block,
+    Code,
+    Heading,
+    Partition,
+    Plot,
+    Table,
+    TreeFigure,
+)
 from studytool.content.markup import EMPHASIS_OFF, EMPHASIS_ON, Span, printable
 from studytool.render import svg
 from studytool.render.markdown import MARKDOWN, parse
+
+STYLESHEET = Path(__file__).with_name("blocks.css").read_text(encoding="utf-8")
+
+
+def standalone_page(title: str, blocks: Sequence[Block]) -> str:
+    """One file that loads nothing else. There is no MathJax in it, so no LaTeX either."""
+    return (
+        '<!doctype html><html lang="en"><meta charset="utf-8">'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">'
+        f"<title>{_escaped(title)}</title><style>{STYLESHEET}</style>"
+        f'<body class="card document"><main class="page">{to_html(blocks)}</main></body></html>\n'
+    )
 
 
 def to_html(blocks: Sequence[Block]) -> str:
@@ -38,6 +60,10 @@ def _draw(block: Block) -> str:
             return svg.tree(block)
         case Partition():
             return svg.partition(block)
+        case Plot():
+            return svg.plot(block)
+        case Code():
+            return f"<pre>{_escaped(block.text)}</pre>"
         case Beside():
             return f'<div class="beside">{to_html(block.blocks)}</div>'
 

@@ -1,10 +1,10 @@
-"""Trees and partitions as SVG. They take their colour from the text, so night mode works."""
+"""Figures as SVG. They take their colour from the text, so night mode works."""
 
 from html import escape
 
 from rich.cells import cell_len
 
-from studytool.content.blocks import Partition, TreeFigure
+from studytool.content.blocks import Partition, Plot, TreeFigure
 from studytool.content.markup import printable
 from studytool.render.tree_layout import lay_out
 
@@ -36,12 +36,12 @@ def tree(figure: TreeFigure) -> str:
 
 
 def partition(figure: Partition) -> str:
-    columns, rows = len(figure.x_cuts) + 1, len(figure.y_cuts) + 1
-    labels = [*figure.x_cuts, *(box.label for box in figure.boxes)]
+    columns, rows = figure.x.bands, figure.y.bands
+    labels = [*(text for _, text in figure.x.ticks), *(box.label for box in figure.boxes)]
     wide = max(210 // columns, (max(map(cell_len, labels)) + 2) * CELL)
     tall, top = max(150 // rows, 32), 26
-    margin = (max(map(cell_len, figure.y_cuts), default=0) + 1) * CELL
-    shapes = [_label(0, 10, figure.y_name, "start")]
+    margin = (max((cell_len(text) for _, text in figure.y.ticks), default=0) + 1) * CELL
+    shapes = [_label(0, 10, figure.y.name, "start")]
     for box in sorted(figure.boxes, key=lambda box: box.highlight):
         x, y = margin + box.left * wide, top + (rows - box.top) * tall
         width, height = (box.right - box.left) * wide, (box.top - box.bottom) * tall
@@ -49,12 +49,38 @@ def partition(figure: Partition) -> str:
         label = _label(x + width // 2, y + height // 2, box.label)
         shapes.append(_group(outline + label, box.highlight))
     bottom, right = top + rows * tall, margin + columns * wide
-    for index, cut in enumerate(figure.x_cuts, 1):
-        shapes.append(_label(margin + index * wide, bottom + 13, cut))
-    for index, cut in enumerate(figure.y_cuts, 1):
-        shapes.append(_label(margin - 5, bottom - index * tall, cut, "end"))
-    shapes.append(_label(right, bottom + 32, figure.x_name, "end"))
+    shapes += [_label(margin + int(at * wide), bottom + 13, text) for at, text in figure.x.ticks]
+    shapes += [
+        _label(margin - 5, bottom - int(at * tall), text, "end") for at, text in figure.y.ticks
+    ]
+    shapes.append(_label(right, bottom + 32, figure.x.name, "end"))
     return _svg("The tree's boxes, not to scale", right + 2, bottom + 44, shapes)
+
+
+def plot(figure: Plot) -> str:
+    margin, top, bottom = (max(map(cell_len, figure.extremes)) + 2) * CELL, 36, 196
+    step = max(36, (max(map(cell_len, figure.labels)) + 1) * CELL)
+    right = margin + step * len(figure.labels)
+    points = [
+        (margin + index * step + step // 2, round(bottom - height * (bottom - top)))
+        for index, height in enumerate(figure.heights)
+    ]
+    line = " ".join(f"{x},{y}" for x, y in points)
+    shapes = [
+        _label(0, 10, figure.y_name, "start"),
+        _label(right, bottom + 48, figure.x_name, "end"),
+        *(
+            _label(margin - 6, y, text, "end")
+            for y, text in zip((bottom, top), figure.extremes, strict=True)
+        ),
+        _stroke(f'path d="M{margin} {top - 10}V{bottom + 14}H{right}"'),
+        _stroke(f'polyline points="{line}"'),
+    ]
+    for index, ((x, y), label) in enumerate(zip(points, figure.labels, strict=True)):
+        chosen = index == figure.highlight
+        dot = f'<circle cx="{x}" cy="{y}" r="{7 if chosen else 3}"/>'
+        shapes.append(_group(dot + _label(x, bottom + 28, label), chosen))
+    return _svg(f"{figure.y_name} against {figure.x_name}", right + 2, bottom + 60, shapes)
 
 
 def _centre(left: int, right: int) -> int:

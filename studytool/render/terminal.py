@@ -3,11 +3,21 @@
 from collections.abc import Sequence
 
 from rich.console import RenderableType
+from rich.padding import Padding
 from rich.segment import Segment
 from rich.table import Table as RichTable
 from rich.text import Text
 
-from studytool.content.blocks import Beside, Block, Heading, Partition, Table, TreeFigure
+from studytool.content.blocks import (
+    Beside,
+    Block,
+    Code,
+    Heading,
+    Partition,
+    Plot,
+    Table,
+    TreeFigure,
+)
 from studytool.content.markup import printable
 from studytool.render import terminal_figures
 from studytool.render.terminal_tables import table
@@ -39,6 +49,10 @@ def _draw(block: Block, width: int) -> RenderableType:
             figure = terminal_figures.partition(block)
             fits = terminal_figures.width_of(figure) <= width
             return figure if fits else Text("(The partition needs a wider window.)", "muted")
+        case Plot():
+            return terminal_figures.plot(block, width)
+        case Code():
+            return Padding(Text(printable(block.text), "maths"), (0, 0, 0, 2), expand=False)
         case Beside():
             return _beside([_draw(inner, width) for inner in block.blocks], width)
 

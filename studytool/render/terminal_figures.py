@@ -1,4 +1,4 @@
-"""Trees and partitions in box-drawing characters."""
+"""Trees, partitions and plots in box-drawing characters."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from rich.cells import cell_len
 from rich.text import Text
 
-from studytool.content.blocks import Partition, TreeFigure
+from studytool.content.blocks import Partition, Plot, TreeFigure
 from studytool.content.markup import printable
 from studytool.render.tree_layout import lay_out
 
+PLOT_ROWS = 9
 UP, DOWN, LEFT, RIGHT = 1, 2, 4, 8
 JUNCTIONS = " ╵╷│╴┘┐┤╶└┌├─┴┬┼"  # indexed by the directions that meet
 
@@ -76,11 +77,11 @@ def _outline(figure: TreeFigure, lead: str, indent: str) -> Iterator[Text]:
 
 
 def partition(figure: Partition) -> Text:
-    labels = [*figure.x_cuts, *(box.label for box in figure.boxes)]
-    cell = max(map(cell_len, labels)) + 3
-    columns, rows = len(figure.x_cuts) + 1, len(figure.y_cuts) + 1
-    cell, tall = max(cell, 24 // columns), 2 if rows > 2 else 3
-    margin = max(map(cell_len, figure.y_cuts), default=0) + 1
+    labels = [*(text for _, text in figure.x.ticks), *(box.label for box in figure.boxes)]
+    columns, rows = figure.x.bands, figure.y.bands
+    cell = max(max(map(cell_len, labels)) + 2, 24 // columns)
+    tall = 2 if rows > 2 or figure.y.levels else 3
+    margin = max((cell_len(text) for _, text in figure.y.ticks), default=0) + 1
     canvas = Canvas()
     lines: dict[tuple[int, int], int] = defaultdict(int)
     for box in figure.boxes:
@@ -98,10 +99,32 @@ def partition(figure: Partition) -> Text:
         canvas.put((top + bottom) // 2, start, box.label, "chosen" if box.highlight else "maths")
     for (row, column), directions in lines.items():
         canvas.put(row, column, JUNCTIONS[directions], "muted")
+    canvas.put(0, 0, figure.y.name)
+    for at, text in figure.y.ticks:
+        canvas.put(1 + int((rows - at) * tall), margin - 1 - cell_len(text), text)
+    for at, text in figure.x.ticks:
+        canvas.put(2 + rows * tall, margin + int(at * cell) - cell_len(text) // 2, text)
+    canvas.put(1 + rows * tall, margin + columns * cell + 2, figure.x.name)
+    return canvas.text()
+
+
+def plot(figure: Plot, width: int) -> Text:
+    canvas, margin = Canvas(), max(map(cell_len, figure.extremes)) + 1
+    room = (width - margin - cell_len(figure.x_name) - 3) // len(figure.labels)
+    step = max(2, min(6, room))
     canvas.put(0, 0, figure.y_name)
-    for index, cut in enumerate(figure.y_cuts, 1):
-        canvas.put(1 + (rows - index) * tall, margin - 1 - cell_len(cut), cut)
-    for index, cut in enumerate(figure.x_cuts, 1):
-        canvas.put(2 + rows * tall, margin + index * cell - cell_len(cut) // 2, cut)
-    canvas.put(1 + rows * tall, margin + columns * cell + 2, figure.x_name)
+    for row, text in zip((PLOT_ROWS, 1), figure.extremes, strict=True):
+        canvas.put(row, margin - 1 - cell_len(text), text)
+    for row in range(1, PLOT_ROWS + 1):
+        canvas.put(row, margin, "┤" if row in (1, PLOT_ROWS) else "│", "muted")
+    canvas.put(PLOT_ROWS + 1, margin, "└" + "─" * step * len(figure.labels), "muted")
+    canvas.put(PLOT_ROWS + 1, margin + 2 + step * len(figure.labels), figure.x_name)
+    free_from = 0
+    for index, (label, height) in enumerate(zip(figure.labels, figure.heights, strict=True)):
+        column, chosen = margin + 1 + index * step + step // 2, index == figure.highlight
+        row = PLOT_ROWS - round(height * (PLOT_ROWS - 1))
+        canvas.put(row, column, "◆" if chosen else "○", "chosen" if chosen else "")
+        if (start := column - cell_len(label) // 2) >= free_from:
+            canvas.put(PLOT_ROWS + 2, start, label)
+            free_from = start + cell_len(label) + 1
     return canvas.text()

@@ -1,17 +1,15 @@
-"""Means, RSS and tables of cuts, written out."""
+"""The mean and the RSS of one box, written out."""
 
-from collections.abc import Sequence
 from fractions import Fraction
 
-from studytool.content.blocks import Table
-from studytool.content.numbers import in_full, rounded, shown
-from studytool.trees import Candidate, Node, Tree
-from studytool.working.wording import added, as_set, condition, equals
+from studytool.content.numbers import in_full, rounded
+from studytool.trees import Node
+from studytool.working.wording import as_set, equals
 
 
 def mean_and_rss(name: str, node: Node) -> str:
     """From the responses in a box to its RSS. Every step is exact; only results are rounded."""
-    values, mean = node.responses, node.value
+    values, mean = node.responses, node.mean
     holds = f"**{name}** holds {as_set(values)}"
     if node.n == 1:
         return f"{holds}: one point is its own mean, so its RSS is 0."
@@ -27,21 +25,3 @@ def mean_and_rss(name: str, node: Node) -> str:
         f"RSS = {misses}\n"
         f"= {' + '.join(squares)} {equals(node.loss)}"
     )
-
-
-def cut_table(tree: Tree, tried: Sequence[Candidate]) -> Table:
-    """One row per cut, with the best marked."""
-    rows = []
-    for candidate in tried:
-        left, right = candidate.sides()
-        rows.append(
-            [
-                str(condition(tree, candidate.split)),
-                as_set(left.responses),
-                as_set(right.responses),
-                added([left.loss, right.loss]),
-                shown(left.loss + right.loss),
-            ]
-        )
-    best = max(range(len(tried)), key=lambda index: tried[index].gain)
-    return Table(["cut", "left", "right", "RSS of each", "total"], rows, highlight=best)

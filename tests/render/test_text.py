@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from rich.cells import cell_len
 
 from studytool.content import cloze
-from studytool.content.blocks import Box, Partition, Table, TreeFigure
+from studytool.content.blocks import Axis, Box, Partition, Table, TreeFigure
 from studytool.content.markup import literal
 from studytool.render.html import text_html, to_html
 from studytool.render.terminal import plain_text
@@ -105,7 +105,7 @@ def test_columns_are_measured_in_cells():
     )
     assert wide.replace("中文", "abcd") == narrow
     boxes = [Box("中文", 0, 1, 0, 1), Box("b", 1, 2, 0, 1)]
-    lines = plain_text([Partition("x", "y", ["1"], [], boxes)]).split("\n")
+    lines = plain_text([Partition(Axis("x", ["1"]), Axis("y"), boxes)]).split("\n")
     assert len({cell_len(line) for line in lines[1:4]}) == 1
 
 

@@ -1,0 +1,117 @@
+"""`studytool solve`."""
+
+import sys
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+import click
+
+from studytool.cli.common import json_option, say, text_width
+from studytool.content.markup import printable
+from studytool.content.typed_numbers import Unreadable, read_number
+from studytool.errors import UserError
+from studytool.files import write_atomically
+
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+QUICK_CELLS = 100_000  # less than this is over before a progress bar could be read
+
+
+def _names(context: click.Context, option: click.Parameter, typed: tuple[str, ...]) -> list[str]:
+    return [name.strip() for names in typed for name in names.split(",") if name.strip()]
+
+
+def _alpha(context: click.Context, option: click.Parameter, typed: str | None) -> Fraction | None:
+    try:
+        alpha = None if typed is None else read_number(typed)
+    except Unreadable as reason:
+        raise click.BadParameter(f"'{typed}'. {reason}") from None
+    if alpha is not None and alpha < 0:
+        raise click.BadParameter("alpha cannot be negative.")
+    return alpha
+
+
+def _alphas(context: click.Context, option: click.Parameter, typed: tuple[str, ...]) -> list[Any]:
+    return [_alpha(context, option, alpha) for alpha in _names(context, option, typed)]
+
+
+@click.command("solve")
+@click.argument("data", metavar="DATA.csv", type=FILE)
+@click.option("--target", required=True, metavar="COL", help="The column to predict.")
+@click.option(
+    "--predictors", multiple=True, callback=_names, metavar="A,B", help="Default: all the others."
+)
+@click.option(
+    "--categorical", multiple=True, callback=_names, metavar="A,B", help="Read these as categories."
+)
+@click.option("--log", is_flag=True, help="Predict the natural log of the target.")
+@click.option(
+    "--criterion",
+    type=click.Choice(["rss", "gini", "entropy", "error"], case_sensitive=False),
+    help="Default: rss for numbers, gini for words.",
+)
+@click.option("--max-depth", type=click.IntRange(0), metavar="N", help="The root has depth 0.")
+@click.option("--max-leaves", type=click.IntRange(1), metavar="N", help="Grow best first to N.")
+@click.option(
+    "--n-stop", type=click.IntRange(1), default=1, metavar="N", help="Never split N rows or fewer."
+)
+@click.option(
+    "--min-leaf", type=click.IntRange(1), default=1, metavar="N", help="Fewest rows in a leaf."
+)
+@click.option("--alpha", callback=_alpha, metavar="A", help="Prune at this price per leaf.")
+@click.option("--cv", type=click.IntRange(2), metavar="K", help="Choose alpha with K random folds.")
+@click.option("--seed", type=int, default=0, metavar="N", help="Draw other random folds.")
+@click.option("--fold-column", metavar="COL", help="Choose alpha with the folds in this column.")
+@click.option(
+    "--alphas", multiple=True, callback=_alphas, metavar="A,B", help="Default: the path's."
+)
+@click.option("--one-se", is_flag=True, help="Take the smallest tree within one standard error.")
+@click.option("--scale-alpha", is_flag=True, help="Scale alpha to each fold's size, as rpart does.")
+@click.option("--leaky", is_flag=True, help="Show the wrong kind of CV beside the right one.")
+@click.option("--predict", type=FILE, metavar="ROWS.csv", help="Route these rows down the tree.")
+@click.option("--decimal", type=click.Choice(".,"), help="The decimal sign, if it is ambiguous.")
+@click.option("--encoding", metavar="NAME", help="Default: UTF-8.")
+@click.option("--full", is_flag=True, help="Work every step, however large the data.")
+@click.option("--places", type=click.IntRange(0, 12), metavar="N", help="Decimals to show.")
+@click.option(
+    "--html",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="OUT.html",
+    help="Write the working as one page.",
+)
+@json_option
+def command(
+    full: bool, places: int | None, html: Path | None, as_json: bool, **options: Any
+) -> None:
+    """Fit a tree to your own table, and show the working."""
+    from studytool.solving.dataset import load_dataset, load_queries
+    from studytool.solving.request import Request
+    from studytool.solving.solution import rows_to_grow, solution_json, solve
+    from studytool.trees.collector import collector_paused
+
+    click.get_current_context().with_resource(collector_paused())
+    request = Request(**options)
+    if html and html.suffix.lower() not in (".html", ".htm"):
+        raise UserError(f"The page's name must end in .html: try --html {html.stem}.html.")
+    dataset = load_dataset(request)
+    queries, rows = load_queries(request, dataset), rows_to_grow(request, dataset)
+    hidden = rows * len(dataset.names) < QUICK_CELLS or not sys.stderr.isatty()
+    with click.progressbar(length=rows, label="Growing", file=sys.stderr, hidden=hidden) as bar:
+        solution = solve(request, dataset, queries, bar.update)
+    if as_json or html:
+        for notice in dataset.notices:
+            say(printable(notice))
+    if as_json:
+        click.echo(solution_json(solution))
+        if not html:
+            return
+    from studytool.render.html import standalone_page
+    from studytool.render.terminal import plain_text
+    from studytool.solving.report import report
+
+    blocks = report(solution, in_full=full, places=places)
+    if html:
+        write_atomically(html, standalone_page(f"A tree for {dataset.target}", blocks).encode())
+        say(f"Wrote {html}.")
+    else:
+        click.echo(plain_text(blocks, text_width()))

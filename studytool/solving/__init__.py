@@ -1,0 +1,1 @@
+"""`solve`: from a table that a student saved to a worked solution."""

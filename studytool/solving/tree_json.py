@@ -1,0 +1,62 @@
+"""A tree as JSON."""
+
+import json
+from typing import Any
+
+from studytool.trees import Cut, Node, Split, Tree, steps
+
+
+def tree_json(tree: Tree, *, surrogates: bool = False) -> str:
+    """Written piece by piece, since `json.dumps` would overflow the stack on a deep tree."""
+    order = {step.node: (float(step.gain), number) for number, step in enumerate(steps(tree), 1)}
+    pieces: list[str] = []
+    waiting: list[Node | str] = [tree.root]
+    while waiting:
+        item = waiting.pop()
+        if isinstance(item, str):
+            pieces.append(item)
+            continue
+        fields = _leaf_fields(item)
+        if item.split is None:
+            pieces.append(json.dumps(fields))
+            continue
+        fields |= _split_fields(tree, item.split) | dict(
+            zip(("gain", "order"), order[item], strict=True)
+        )
+        if surrogates:
+            fields |= _backup_fields(tree, item)
+        pieces.append(json.dumps(fields)[:-1])
+        waiting += ["}", item.children[1], ', "right": ', item.children[0], ', "left": ']
+    return "".join(pieces)
+
+
+def _leaf_fields(node: Node) -> dict[str, Any]:
+    value, loss = node.value, node.loss
+    if not isinstance(value, str):
+        return {"n": node.n, "value": float(value), "loss": float(loss)}
+    # A leaf has to predict something; a tied vote further up predicts nothing.
+    vote = None if node.vote_is_tied and not node.is_leaf else value
+    return {"n": node.n, "value": vote, "loss": int(loss), "counts": list(node.counts.values())}
+
+
+def _split_fields(tree: Tree, split: Split) -> dict[str, Any]:
+    fields: dict[str, Any] = {"var": split.predictor, "name": tree.names[split.predictor]}
+    if isinstance(split, Cut):
+        return fields | {"cut": float(split.cut)}
+    return fields | {"left_levels": split.left_levels, "right_levels": split.right_levels}
+
+
+def _backup_fields(tree: Tree, node: Node) -> dict[str, Any]:
+    backup = node.backup
+    surrogates = []
+    for surrogate in backup.surrogates:
+        fields = _split_fields(tree, surrogate.split)
+        if isinstance(surrogate.split, Cut):
+            fields["below_goes"] = "right" if surrogate.is_reversed else "left"
+        elif surrogate.is_reversed:
+            fields |= {"left_levels": fields["right_levels"], "right_levels": fields["left_levels"]}
+        fields["n_agree"] = surrogate.n_agree
+        fields["agree"] = float(backup.agreement(surrogate))
+        surrogates.append(fields | {"adj": float(backup.adjusted_agreement(surrogate))})
+    majority = "left" if backup.majority_goes_left else "right"
+    return {"n_observed": backup.n_observed, "majority": majority, "surrogates": surrogates}
