@@ -94,7 +94,11 @@ def leaf_rss(rng: Random, level: int) -> Problem:
 @generator(version=1)
 def tree_rss(rng: Random, level: int) -> Problem:
     sample = draw_sample(rng, n=(4, 7, 8)[level - 1], predictors=2 if level == 3 else 1)
-    require(level > 1 or all(sum(sample.responses[i : i + 2]) % 2 == 0 for i in (0, 2)))
+    if level == 1:
+        low, high = (with_whole_mean(rng, 2, rng.randint(m, m + 4), reach=4) for m in (5, 17))
+        sample = sample.with_responses(
+            low + high if sample.predictors[0].raises_response else high + low
+        )
     tree = sample.tree(max_leaves=2 if level == 1 else 3, min_leaf=2)
     leaves = leaf_names(tree)
     losses = [leaf.loss for leaf in leaves]

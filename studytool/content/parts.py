@@ -132,7 +132,7 @@ class Part(ABC, Generic[Value]):
             return False
         try:
             return self.accepts(given, self.follows(*(mark.value for mark in earlier)))
-        except (ArithmeticError, ValueError):
+        except (ArithmeticError, LookupError, ValueError):
             return False  # the earlier answers lead nowhere, such as to a division by zero
 
     def _difference(self, given: Value) -> str:
@@ -186,7 +186,7 @@ class NumberPart(Part[Fraction]):
         return abs(wrong - other) <= 2 * self.tolerance or self._too_rough(typed, other)
 
     def _read_as(self, given: Fraction) -> str:
-        return shown(given, (self.places or 2) + 2)
+        return shown(given, (self.places or 4) + 2)
 
     def _too_rough(self, typed: str, target: Fraction) -> bool:
         """Whether `typed` is the target, rounded to fewer places than were asked for."""
@@ -214,17 +214,9 @@ class ChoicePart(Part[str]):
         return any(_bare(option).startswith(letter) for option in self.options)
 
     def read(self, typed: str) -> str:
-        text = _bare(typed)
-        exact = [option for option in self.options if _bare(option) == text]
-        # "2" for R2 and "y" for yes.
-        short = [
-            option
-            for option in self.options
-            if text and (_bare(option).startswith(text) or _bare(option) == f"r{text}")
-        ]
-        if len(exact or short) != 1:
-            raise Unreadable(f"Type {self.guidance}.")
-        return (exact or short)[0]
+        if option := matching_option(typed, self.options):
+            return option
+        raise Unreadable(f"Type {self.guidance}.")
 
 
 @dataclass(frozen=True)
@@ -254,6 +246,22 @@ class RegionPart(Part[Region]):
         if missing and extra:
             return f"You have {extra} where the tree has {missing}."
         return f"You left out {missing}." if missing else f"The tree does not ask for {extra}."
+
+
+def matching_option(typed: str, options: Sequence[str]) -> str | None:
+    """The one option that is meant: "2" will do for R2, and "y" for yes."""
+    text = _bare(typed)
+    exact = [option for option in options if _bare(option) == text]
+    short = [
+        option
+        for option in options
+        if text
+        and (
+            _bare(option).startswith(text)
+            or (re.fullmatch(r"[a-z](\d+)", _bare(option)) and _bare(option)[1:] == text)
+        )
+    ]
+    return (exact or short)[0] if len(exact or short) == 1 else None
 
 
 def _bare(text: str) -> str:

@@ -65,6 +65,8 @@ def require(condition: object) -> None:
 class Generator:
     write: Callable[[Random, int], Problem]
     version: int
+    distinct: int
+    """How many different problems it promises, over all levels."""
 
     def draw(self, seed: int, level: int) -> Problem:
         """The same problem for the same version, seed and level."""
@@ -79,9 +81,25 @@ class Generator:
         )
 
 
-def generator(version: int) -> Callable[[Callable[[Random, int], Problem]], Generator]:
-    """Declare a generator. Raise `version` whenever a seed would give a different problem."""
-    return lambda write: Generator(write, version)
+def generator(
+    version: int, distinct: int = 200
+) -> Callable[[Callable[[Random, int], Problem]], Generator]:
+    """Declare a generator. Raise `version` whenever a seed would give a different problem.
+
+    Only a counting question, which has few sensible inputs, may promise fewer `distinct` problems.
+    """
+    return lambda write: Generator(write, version, distinct)
+
+
+def all_generators() -> dict[str, Generator]:
+    from pkgutil import iter_modules
+
+    return {
+        f"{module.name}.{name}": value
+        for module in iter_modules(import_module(GENERATOR_PACKAGE).__path__)
+        for name, value in vars(import_module(f"{GENERATOR_PACKAGE}.{module.name}")).items()
+        if isinstance(value, Generator)
+    }
 
 
 def find_generator(name: str) -> Generator:

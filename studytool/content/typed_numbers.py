@@ -1,6 +1,7 @@
 """Reading a number, or arithmetic that gives one, as a student types it."""
 
 import ast
+import math
 import operator
 import re
 from collections.abc import Callable
@@ -13,6 +14,12 @@ MAX_BITS = 2000
 _SYMBOLS = str.maketrans(
     {"−": "-", "–": "-", "×": "*", "·": "*", "÷": "/", "^": "**", "²": "**2", "³": "**3"}
 )
+_FUNCTIONS: dict[str, Callable[[Fraction], float]] = {
+    "ln": math.log,
+    "lg": math.log2,
+    "sqrt": math.sqrt,
+    "exp": math.exp,
+}
 _NUMBER = re.compile(r"([0-9.,]*[0-9]\.?)(?:[eE]([+-]?[0-9]+))?( ?%)?")
 # "RSS = ", "R2: " or "Years < " before the number, and dots after it.
 _TRIMMINGS = re.compile(r"^(?:[^\W\d][\w ()]*[=≈~:<]|[=≈~])|[.…]+$")
@@ -36,6 +43,9 @@ def read_number(typed: str) -> Fraction:
     if len(typed) > MAX_ANSWER_LENGTH:
         raise Unreadable(f"An answer can have at most {MAX_ANSWER_LENGTH} characters.")
     text = _MIXED_NUMBER.sub(r"\1(\2+\3)", _trimmed(typed).translate(_SYMBOLS))
+    text = re.sub(r"log_?[2₂]", "lg", text.lower()).replace("√(", "sqrt(")
+    if "log" in text:
+        raise Unreadable("Say which log you mean: ln(x) or log2(x).")
     literals: list[Fraction] = []
 
     def stand_in(match: re.Match[str]) -> str:
@@ -44,7 +54,9 @@ def read_number(typed: str) -> Fraction:
 
     # Python's parser gives the structure only; it sees positions in `literals`, not the numbers.
     skeleton = _NUMBER.sub(stand_in, text).strip()
-    if not re.fullmatch(r"[0-9 ()*/+-]+", skeleton) or re.search(r"[0-9)] *\(", skeleton):
+    if not re.fullmatch(rf"([0-9 ()*/+-]|({'|'.join(_FUNCTIONS)})\()+", skeleton) or re.search(
+        r"[0-9)] *\(", skeleton
+    ):
         raise Unreadable(_NOT_A_NUMBER)
     try:
         return _evaluate(ast.parse(skeleton, mode="eval").body, literals)
@@ -97,6 +109,11 @@ def _evaluate(node: ast.expr, literals: list[Fraction]) -> Fraction:
             if _bits(value) > MAX_BITS:
                 raise Unreadable(_TOO_LARGE)
             return value
+        case ast.Call(func=ast.Name(id=name), args=[argument], keywords=[]) if name in _FUNCTIONS:
+            try:
+                return Fraction(f"{_FUNCTIONS[name](_evaluate(argument, literals)):.14g}")
+            except (OverflowError, ValueError):
+                raise Unreadable("That function has no value there.") from None
     raise Unreadable(_NOT_A_NUMBER)
 
 

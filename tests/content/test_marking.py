@@ -37,6 +37,8 @@ def region(text):
         ("1234.5", "1,234.5"),
         ("1234.5", "1.234,5"),
         ("10", "010"),
+        ("0.81", "-0.25*log2(0.25) - 0.75*log2(3/4)"),
+        ("2", "sqrt(4) * ln(exp(1))"),
         ("4.5", "Years < 4.5"),
     ],
 )
@@ -73,6 +75,8 @@ def test_a_rough_answer_is_wrong_but_more_places_are_asked_for_first(typed):
         ("Years > 4.5", "number"),
         ("__import__('os')", "number"),
         ("1/0", "zero"),
+        ("ln(0)", "no value"),
+        ("log(2)", "ln(x) or log2(x)"),
         ("0^-1", "zero"),
         ("9^9^9", "too large"),
         ("1e999999999", "too large"),

@@ -1,0 +1,180 @@
+"""One stress test for every generator, present and future. STRESS_SEEDS sets the seeds a level."""
+
+import hashlib
+import json
+import os
+import re
+from collections import Counter
+from functools import lru_cache
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+from printed_sums import claims
+from rich.cells import cell_len
+from solvers.common import Asked
+
+from studytool.content.faces import whole_question
+from studytool.content.problem import LEVELS, all_generators
+from studytool.render.html import to_html
+from studytool.render.terminal import plain_text
+from studytool.store.collection import open_collection
+
+GENERATORS = all_generators()
+SEEDS = range(int(os.environ.get("STRESS_SEEDS", 100)))
+FINGERPRINTS = json.loads(Path(__file__).with_name("fingerprints.json").read_text())
+WIDTH, QUESTION_LINES = 76, 16
+
+
+@pytest.fixture(scope="module", params=GENERATORS)
+def name(request):
+    return request.param
+
+
+@lru_cache(len(LEVELS))
+def problems(name, level):
+    return [GENERATORS[name].draw(seed, level) for seed in SEEDS]
+
+
+def each(name, first=None):
+    for level in LEVELS:
+        for seed, problem in enumerate(problems(name, level)[:first]):
+            yield f"--seed {seed} --level {level}", problem
+
+
+def typed(answer):
+    return (
+        ", ".join(map(str, answer)) or "none"
+        if isinstance(answer, list | tuple | set)
+        else str(answer)
+    )
+
+
+def test_a_solver_with_only_the_question_and_no_engine_gets_full_marks(name):
+    module, function = name.split(".")
+    solvers = import_module(f"solvers.{module}")
+    assert not re.search(
+        r"studytool\.(trees|working|generators)", Path(solvers.__file__).read_text("utf-8")
+    )
+    for where, problem in each(name):
+        answers = list(map(typed, getattr(solvers, function)(Asked(problem))))
+        expected = [part.answer for part in problem.parts]
+        for index, answer in enumerate(answers):
+            # Marked after the right answers, so that follow-through cannot excuse a difference.
+            assert problem.mark([*expected[:index], answer])[-1].verdict == "right", (
+                where,
+                answers,
+                expected,
+            )
+        assert len(answers) == len(expected), where
+
+
+def test_the_shown_answer_is_right_and_each_named_mistake_wrong(name):
+    for where, problem in each(name):
+        answers = [part.answer for part in problem.parts]
+        assert {mark.verdict for mark in problem.mark(answers)} == {"right"}, where
+        for index, part in enumerate(problem.parts):
+            assert part.hint, where
+            if part.follows:
+                exact = [earlier.value for earlier in problem.parts[:index]]
+                assert part.accepts(part.follows(*exact), part.value), where
+            for mistake in part.named_mistakes:
+                mark = problem.mark([*answers[:index], part.written(mistake.value)])[-1]
+                assert (mark.verdict, mark.why) == ("wrong", mistake.why), (where, mistake.id)
+
+
+def test_odd_earlier_answers_never_break_the_marking(name):
+    for where, problem in each(name, first=5):
+        for odd in ("0", "-1", "1", "0.37", "1e90"):
+            answers = [
+                odd if part.kind in ("number", "set") else part.answer for part in problem.parts
+            ]
+            assert len(problem.mark(answers)) == len(problem.parts), where
+
+
+def test_a_numeric_skill_names_at_least_two_mistakes(name):
+    for level in LEVELS:
+        numeric = [
+            [p for p in problem.parts if p.kind == "number"] for problem in problems(name, level)
+        ]
+        named = [
+            {m.id for part in parts for m in part.named_mistakes} for parts in numeric if parts
+        ]
+        assert not named or len(set().union(*named)) >= 2, level
+        assert sum(map(bool, named)) >= 0.9 * len(named), level
+
+
+def test_the_working_adds_up_as_printed(name):
+    for where, problem in each(name):
+        assert problem.working, where
+        assert not [claim for claim, true in claims(problem.working) if not true], where
+
+
+def test_there_are_enough_problems_that_differ_in_their_numbers(name):
+    def figures(problem):
+        text = repr(whole_question(problem))
+        return tuple(re.findall(r"\d+", text)), tuple(part.answer for part in problem.parts)
+
+    wanted = GENERATORS[name].distinct
+    assert len({figures(problem) for _, problem in each(name)}) >= wanted
+    assert all(len(set(map(figures, problems(name, level)))) >= wanted / 5 for level in LEVELS)
+
+
+def test_no_answer_wins_by_guessing(name):
+    def guessable(part):
+        return part.options.index(part.value) if part.kind == "choice" else part.answer
+
+    for level in LEVELS:
+        drawn = problems(name, level)
+        for index in range(min(len(problem.parts) for problem in drawn)):
+            parts = [problem.parts[index] for problem in drawn]
+            chance = sum(1 / len(p.options) + 0.2 if p.kind == "choice" else 0.5 for p in parts)
+            assert max(Counter(map(guessable, parts)).values()) <= chance, (level, index)
+        whole = Counter(tuple(map(guessable, problem.parts)) for problem in drawn)
+        assert max(whole.values()) <= 0.4 * len(drawn), level
+
+
+def test_it_fits_the_terminal_and_can_be_exported(name):
+    for where, problem in each(name, first=len(SEEDS) // 12):
+        question, working = (
+            plain_text(part, WIDTH) for part in (problem.question, problem.working)
+        )
+        lines = f"{question}\n{working}".split("\n")
+        assert question.count("\n") < QUESTION_LINES, where
+        assert max(map(cell_len, lines)) <= WIDTH, where
+        assert not re.search(
+            r"wider window|├ yes|\*\*|\\[a-z]|Fraction|None", question + working
+        ), where
+        assert to_html([*whole_question(problem), *problem.working])
+
+
+def test_a_seed_gives_the_same_problem_until_the_version_changes(name):
+    generator = GENERATORS[name]
+    drawn = [generator.draw(seed, level) for seed in range(3) for level in LEVELS]
+    text = repr([(plain_text(p.question), [part.answer for part in p.parts]) for p in drawn])
+    digest = hashlib.sha256(" ".join(re.findall(r"\d+", text)).encode()).hexdigest()[:12]
+    key = f"{name}/{generator.version}"
+    assert FINGERPRINTS.get(key) == digest, (
+        f'Raise the version if it changed; add "{key}": "{digest}"'
+    )
+
+
+def test_every_generator_is_a_card_in_the_built_in_deck():
+    with open_collection() as collection:
+        used = [note.generator for note, _ in collection.catalogue.notes() if note.generator]
+    assert sorted(used) == sorted(GENERATORS)
+    assert len(used) >= 36
+
+
+@pytest.mark.parametrize(
+    ("text", "verdicts"),
+    [
+        ("RSS = 4.67 + 8.67 **≈ 13.33**.", [False]),
+        ("with mean 40/3 = 13.33, so", [False]),
+        ("RSS = (2 − 3)² + (4 − 3)²\n= 1 + 1 = 2", [True, True]),
+        ("H = −0.5 × log₂(0.5) − 0.5 log₂ 0.5 = 1 and 2^3 − 1 = 8", [True, False]),
+        ("If n × 3 + 1 = 7 then Years = 4, R1 = 2", []),
+    ],
+)
+def test_the_check_on_printed_sums_itself(text, verdicts):
+    assert [true for _, true in claims([text])] == verdicts
