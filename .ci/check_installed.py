@@ -21,7 +21,7 @@ def run(*arguments: str) -> str:
 
 async def review_one_card() -> None:
     with open_collection() as collection:
-        async with StudyApp(collection, EVERYTHING, straight_to_review=False).run_test() as pilot:
+        async with StudyApp(collection, EVERYTHING).run_test() as pilot:
             await pilot.press("t", "enter", "space", "3")
 
 

@@ -97,3 +97,49 @@ cards:
       once a player has 4.5 years or more.
     remark: The leaves are natural logs of salary in thousands of dollars.
     source: ISLP 8.1.1
+
+  - id: outside-the-range
+    front: >-
+      A regression tree was trained on players with 1 to 15 years, and its predictions rise with
+      Years. What does it predict at 30 years?
+    right: The same as at 15 years
+    wrong:
+      - option: About twice as much as at 15 years
+        why: A tree has no slope to carry on. Each leaf predicts one constant.
+      - option: Nothing, as no box reaches that far
+        why: The outer boxes have no outer edge, so every point lands in some leaf.
+      - option: The mean of all the players
+        why: The point still answers every question, so it reaches a leaf and gets that leaf's mean.
+    back: Every cut lies below 15, so 15 and 30 answer each question in the same way.
+    source: ISLP 8.1.1, 8.1.3
+
+  - id: which-partition
+    front: Which of these ways to divide a square can **no** tree produce?
+    right: Four boxes round a central one, like a pinwheel
+    wrong:
+      - option: Four equal quarters, like a window
+        why: Cut it down the middle, then cut each half across.
+      - option: Three upright strips, each of a different width
+        why: Two cuts on the same predictor give that. A predictor can be used again.
+      - option: A left half, and a right half that is cut into top and bottom
+        why: That is the baseball tree. The second cut need only cross its own box.
+    back: A first split must cross the whole square, and a pinwheel has no such line.
+    source: ISLP 8.1.1
+
+  - id: count-nodes
+    generator: shapes.count_nodes
+    title: Count a tree's leaves, splits and depth
+    needs: [depth, parts-of-a-tree]
+    source: ISLP 8.1.1
+
+  - id: boxes-to-tree
+    generator: shapes.boxes_to_tree
+    title: Go between a partition and its tree
+    needs: [why-boxes, leaf-box]
+    source: ISLP 8.1.1
+
+  - id: size-limits
+    generator: shapes.size_limits
+    title: Work out how big or how shallow a tree can be
+    needs: [count-nodes]
+    source: ISLP 8.1.1

@@ -67,3 +67,41 @@ cards:
     title: Choose the box that is split next
     needs: [which-box, best-cut]
     source: ISLP 8.1.1
+
+  - id: one-round-in-order
+    front: How does one round of recursive binary splitting go?
+    steps:
+      - List the midpoints of each predictor in each box
+      - For each of them, find the mean response on either side
+      - Work out the total RSS that each cut would leave
+      - Make the one cut that leaves the least
+    source: ISLP 8.1.1
+
+  - id: explain-growing
+    front: Explain how a regression tree is grown, and how it then predicts.
+    checklist:
+      - It starts from one region that holds all the training data
+      - Each split asks whether one predictor is below a cutpoint, $X_j < s$
+      - The region, predictor and cutpoint chosen are those that lower the RSS most
+      - This is greedy, as it never looks ahead or undoes a split
+      - It repeats until a stopping rule is met, such as few points in a node
+      - A new point gets the mean response of the training points in its leaf
+    source: ISLP 8.1.1
+
+  - id: list-cuts
+    generator: cuts.list_cuts
+    title: List the candidate cuts
+    needs: [candidate-cuts]
+    source: ISLP 8.1.1
+
+  - id: fill-cut-table
+    generator: cuts.fill_cut_table
+    title: Fill in a table of cuts
+    needs: [best-cut]
+    source: ISLP 8.1.1
+
+  - id: rss-drop
+    generator: cuts.rss_drop
+    title: Work out the drop in RSS from a split
+    needs: [which-box, tree-rss]
+    source: ISLP 8.1.1

@@ -70,3 +70,54 @@ cards:
       **Grow a large tree, then prune it**: cut branches back, starting from the leaves. By then
       you can see which splits led to something useful.
     source: ISLP 8.1.1
+
+  - id: why-it-overfits
+    front: >-
+      A tree grown with $n_\text{stop} = 1$ has a training RSS of 0 but a large test error. What is
+      the cause?
+    right: Its leaves copy the noise in single training points
+    wrong:
+      - option: Its bias is too high for it to follow the true pattern
+        why: High bias would show as a large training error too. This tree's bias is low.
+      - option: Its predictors were not standardised before it was grown
+        why: Rescaling a predictor changes none of a tree's predictions.
+      - option: Greedy growth stopped before the best splits
+        why: It stopped only when nothing was left to split.
+    back: That is overfitting. The cure is to prune it.
+    source: ISLP 8.1.1
+
+  - id: deeper-tree
+    front: You raise a tree's maximum depth from 3 to 10. Which of these is **sure** to hold?
+    right: The training RSS does not rise
+    wrong:
+      - option: The test error does not rise
+        why: Test error often rises once the extra splits start to fit noise.
+      - option: The variance does not rise
+        why: Smaller leaves rest on fewer points, so variance usually rises.
+      - option: The first split is a better one
+        why: Growth is greedy, so the first split is the same at any depth.
+    source: ISLP 8.1.1
+
+  - id: apply-stopping-rule
+    generator: stopping.apply_stopping_rule
+    title: Apply a stopping rule
+    needs: [stopping-rules, n-stop-and-leaf-size]
+    source: ISLP 8.1.1
+
+  - id: full-tree-error
+    generator: stopping.full_tree_error
+    title: Find the training RSS of a fully grown tree
+    needs: [full-tree-rss, leaf-rss]
+    source: ISLP 8.1.1
+
+  - id: early-stopping
+    generator: stopping.early_stopping
+    title: See what stopping on a small gain misses
+    needs: [small-drop-stopping]
+    source: ISLP 8.1.1
+
+  - id: greedy-gap
+    generator: stopping.greedy_gap
+    title: Compare the greedy tree with the best one
+    needs: [greedy, next-split]
+    source: ISLP 8.1.1

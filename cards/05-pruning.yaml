@@ -79,3 +79,66 @@ cards:
       For **every** $\alpha$, the subtree with the lowest cost is in the weakest-link sequence. So
       only those few trees need comparing.
     source: ISLP 8.1.1; ESL 9.2.2
+
+  - id: larger-alpha
+    front: The pruning penalty $\alpha$ is raised. What tends to happen to the chosen tree?
+    right: Fewer leaves, more bias, less variance
+    wrong:
+      - option: Fewer leaves, less bias, more variance
+        why: A smaller tree is simpler and steadier, so bias rises and variance falls.
+      - option: More leaves, less bias, more variance
+        why: That is what a lower $\alpha$ does. A higher one makes each leaf cost more.
+      - option: The same leaves, with their means pulled towards 0
+        why: That is how a ridge penalty acts on coefficients. This one only counts leaves.
+    source: ISLP 8.1.1
+
+  - id: weakest-link-in-order
+    front: How does weakest-link pruning go?
+    steps:
+      - Grow a large tree
+      - Find each internal node's rise in RSS per leaf removed
+      - Collapse the node for which that is smallest
+      - Work the strengths out afresh, and go on until one leaf is left
+      - Pick one tree from the sequence, by choosing $\alpha$
+    source: ISLP 8.1.1; ESL 9.2.2
+
+  - id: tree-cost
+    generator: costs.tree_cost
+    title: Work out the cost of a tree
+    needs: [cost-complexity]
+    source: ISLP 8.1.1
+
+  - id: best-subtree
+    generator: costs.best_subtree
+    title: Choose the best subtree for an alpha
+    needs: [tree-cost]
+    source: ISLP 8.1.1
+
+  - id: find-weakest-link
+    generator: links.find_weakest_link
+    title: Find the weakest link
+    needs: [link-strength, weakest-link]
+    source: ISLP 8.1.1; ESL 9.2.2
+
+  - id: whole-path
+    generator: links.whole_path
+    title: Work out the whole pruning sequence
+    needs: [find-weakest-link, recompute-strengths, sizes-skipped]
+    source: ISLP 8.1.1; ESL 9.2.2
+
+  - id: alpha-range
+    generator: costs.alpha_range
+    title: Find the alphas for which a tree is best
+    needs: [best-subtree, alpha-huge]
+    source: ISLP 8.1.1
+
+  - id: explain-pruning
+    front: Explain why a tree is pruned, and how cost-complexity pruning works.
+    checklist:
+      - A large tree overfits, as it has low bias but high variance
+      - Stopping on a small gain can miss a good split below a poor one, so grow first
+      - The subtree chosen minimises $\text{RSS} + \alpha \lvert T \rvert$, where $\lvert T \rvert$ counts leaves
+      - $\alpha = 0$ keeps the full tree, and a larger $\alpha$ gives a smaller one
+      - Collapsing weakest links gives a nested sequence that holds the best tree for every $\alpha$
+      - $\alpha$ is chosen by cross-validation
+    source: ISLP 8.1.1

@@ -53,3 +53,51 @@ cards:
       thrown away.
     remark: The course notes select a tree by its average test error; what is selected is $\alpha$.
     source: ISLP 8.1.1, Algorithm 8.1
+
+  - id: cv-in-order
+    front: How is a tree's size chosen by correct cross-validation?
+    steps:
+      - Divide the training rows into K folds
+      - For each fold, grow a large tree on the other rows
+      - Prune that tree at each $\alpha$, and score it on the held-out fold
+      - Average over the folds, and take the $\alpha$ with the least error
+      - Prune the tree grown on all the rows at that $\alpha$
+    source: ISLP 8.1.1, Algorithm 8.1
+
+  - id: spot-the-leak
+    front: Which of these lets the held-out rows leak into cross-validation?
+    right: Keeping the all-data cuts, and refitting only the leaf means in each fold
+    wrong:
+      - option: Growing a fresh tree in each fold, even though its cuts then differ from the others'
+        why: That is the correct way. The folds' trees are meant to differ.
+      - option: Trying the same list of values of $\alpha$ in every fold
+        why: That is needed, so that the errors can be averaged for each $\alpha$.
+      - option: Growing the final tree on all of the training rows, once $\alpha$ has been chosen
+        why: By then the scoring is over, so nothing can leak into it.
+    back: The cuts were chosen with the held-out responses in view, so they suit them too well.
+    source: ISLP 8.1.1, Algorithm 8.1
+
+  - id: cv-error
+    generator: validation.cv_error
+    title: Choose alpha from a table of fold errors
+    needs: [k-fold, choosing-alpha]
+    source: ISLP 8.1.1, Algorithm 8.1
+
+  - id: one-fold
+    generator: validation.one_fold
+    title: Work one fold by hand
+    needs: [inside-a-fold, best-cut, tree-cost]
+    source: ISLP 8.1.1, Algorithm 8.1
+
+  - id: explain-cv
+    front: >-
+      Explain how to choose $\alpha$ by cross-validation, and what goes wrong if the trees are
+      built before the folds are made.
+    checklist:
+      - The rows are divided into K folds first
+      - A new tree is grown and pruned without each fold in turn
+      - Each $\alpha$ is scored on the held-out folds, and the least mean error wins
+      - The final model is the all-data tree, pruned at that $\alpha$
+      - Trees built first have already seen the held-out rows
+      - So their CV error is too low, and favours trees that are too large
+    source: ISLP 8.1.1, Algorithm 8.1

@@ -85,3 +85,62 @@ cards:
       It is **blind to purity**. If both children keep the parent's majority class, the error
       does not move, even when one child is pure. Gini and entropy reward that split.
     source: ISLP 8.1.2
+
+  - id: leaf-with-shares
+    front: A leaf holds 7 rows of class Yes and 3 of class No. What does the tree predict there?
+    right: Yes, every time
+    wrong:
+      - option: Yes 70% of the time, and No 30% of the time
+        why: That way of guessing only explains what Gini measures. It is wrong more often.
+      - option: Whichever class is commoner in the whole data
+        why: Only the rows in the leaf take part in its vote.
+      - option: Nothing, until the leaf is pure
+        why: A leaf need not be pure. It predicts its majority and accepts some errors.
+    source: ISLP 8.1.2
+
+  - id: leaf-vote
+    generator: impurity.leaf_vote
+    title: Find a leaf's class, probability and error rate
+    needs: [majority-vote, class-share, error-rate]
+    source: ISLP 8.1.2
+
+  - id: gini
+    generator: impurity.gini
+    title: Work out a Gini index
+    needs: [gini-formula, gini-meaning]
+    source: ISLP 8.1.2
+
+  - id: entropy
+    generator: impurity.entropy
+    title: Work out an entropy
+    needs: [entropy-formula]
+    source: ISLP 8.1.2
+
+  - id: split-impurity
+    generator: class_splits.split_impurity
+    title: Work out the impurity after a split
+    needs: [weight-the-children, gini]
+    source: ISLP 8.1.2
+
+  - id: choose-split
+    generator: class_splits.choose_split
+    title: Choose between splits of a classification node
+    needs: [split-impurity]
+    source: ISLP 8.1.2
+
+  - id: prune-by-errors
+    generator: links.prune_by_errors
+    title: Prune a classification tree by its errors
+    needs: [grow-and-prune-losses, find-weakest-link]
+    source: ISLP 8.1.2
+
+  - id: explain-losses
+    front: Describe the three losses for a classification tree, and say when each is used.
+    checklist:
+      - The error rate is $1 - \max_k \hat p_{mk}$, the share outside the majority class
+      - Gini is $\sum_k \hat p_{mk}(1 - \hat p_{mk})$
+      - Entropy is $-\sum_k \hat p_{mk} \log \hat p_{mk}$
+      - All three are 0 in a pure node
+      - Gini or entropy grows the tree, as they respond to any gain in purity
+      - The error rate prunes it, as accuracy is the final aim
+    source: ISLP 8.1.2

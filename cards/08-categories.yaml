@@ -29,3 +29,28 @@ cards:
       The course notes call it optimal without conditions. It can fail with three classes, or
       under a minimum leaf size.
     source: ESL 9.2.4
+
+  - id: where-ordering-fails
+    front: In which case can ordering the levels miss the best split of a categorical predictor?
+    right: Predicting one of three species, by Gini
+    wrong:
+      - option: Predicting a price, by RSS
+        why: For squared error, the order of the mean responses always holds the best split.
+      - option: Predicting pass or fail, by entropy
+        why: With two classes, the order of one class's share always holds the best split.
+      - option: Predicting a price, from levels of very unequal sizes
+        why: Unequal sizes do no harm. The order of the means still holds the best split.
+    back: With three classes, no single number puts the levels in order.
+    source: ESL 9.2.4
+
+  - id: count-groupings
+    generator: categories.count_groupings
+    title: Count the splits of a categorical predictor
+    needs: [number-of-groupings, order-the-levels]
+    source: ESL 9.2.4
+
+  - id: best-grouping
+    generator: categories.best_grouping
+    title: Order the levels and find the best grouping
+    needs: [order-the-levels, best-cut]
+    source: ESL 9.2.4

@@ -42,3 +42,42 @@ cards:
       When the predictors are **strongly related**, so that another one can send rows nearly the
       same way as the missing one.
     source: ESL 9.2.4
+
+  - id: pick-the-surrogate
+    front: A node splits on Age. Which split makes the best surrogate?
+    right: One on Income that sends 90% of the rows the same way
+    wrong:
+      - option: One on Height with the second largest RSS drop, and 60% the same way
+        why: A surrogate stands in for the split. How well it predicts the response is no matter.
+      - option: Another cut on Age that sends 98% of the rows the same way
+        why: A row that lacks Age cannot answer that one either.
+      - option: One on Region, which is never missing, with 55% the same way
+        why: Being observed is no help if it barely beats tossing a coin.
+    source: ESL 9.2.4
+
+  - id: gaps-in-order
+    front: How is a node split when some values are missing?
+    steps:
+      - Score each predictor on the rows that have it
+      - Take the best of those as the primary split
+      - Rank splits on other predictors by how well they mimic it
+      - Send each row that lacks the primary predictor by its best available surrogate
+    source: ESL 9.2.4
+
+  - id: score-with-gaps
+    generator: gaps.score_with_gaps
+    title: Score a split on a predictor with gaps
+    needs: [scoring-with-gaps, rss-drop]
+    source: ESL 9.2.4
+
+  - id: best-surrogate
+    generator: gaps.best_surrogate
+    title: Find the best surrogate
+    needs: [choosing-surrogates]
+    source: ESL 9.2.4
+
+  - id: route-with-gaps
+    generator: gaps.route_with_gaps
+    title: Route a row with gaps
+    needs: [routing-with-gaps, no-surrogate-left]
+    source: ESL 9.2.4

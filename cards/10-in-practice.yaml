@@ -70,7 +70,7 @@ cards:
     back: >-
       **K-nearest neighbours**, which measures distances, and models fitted by **gradient
       descent**: neural networks, and linear regression when it is fitted that way.
-    source: Course lab
+    source: ISLP 8.1.1; the course lab
 
   - id: how-each-is-read
     cloze: >-
@@ -92,4 +92,52 @@ cards:
       Those of the **training set**, so that a given value means the same to the model in all
       three sets.
     remark: The course lab scales each set by its own; do not copy that.
-    source: Course lab
+    source: ISLP 8.1.1; the course lab
+
+  - id: change-of-units
+    front: Distance is changed from kilometres to metres, and the tree is grown again. What changes?
+    right: Only the numbers in the questions on Distance
+    wrong:
+      - option: Distance is chosen for more of the splits, as its values are larger
+        why: A split is scored on the responses, which have not changed.
+      - option: The RSS becomes a million times larger
+        why: RSS is in the units of the response, not of a predictor.
+      - option: Nothing at all, not even the cutpoints
+        why: The same rows go each way, but a cut at 4.5 becomes a cut at 4500.
+    source: ISLP 8.1.1
+
+  - id: pick-the-model
+    front: For which true pattern is a small tree most likely to beat linear regression?
+    right: Postage that jumps at 2 kg, but only for parcels sent abroad
+    wrong:
+      - option: A fare that rises by the same amount for every extra kilometre travelled
+        why: That is a straight line. A tree could only imitate it with many steps.
+      - option: A score that is the sum of two test marks
+        why: That is a sloped plane, which linear regression fits exactly.
+      - option: Any pattern at all, as a tree is the more flexible
+        why: Flexibility costs variance. Where a line is right, the line wins.
+    back: A jump that depends on a second predictor is a threshold and an interaction in one.
+    source: ISLP 8.1.3
+
+  - id: rescale-predictor
+    generator: scaling.rescale_predictor
+    title: Rescale or log a predictor
+    needs: [no-scaling, log-a-predictor]
+    source: ISLP 8.1.1
+
+  - id: standardise
+    generator: scaling.standardise
+    title: Standardise a test value
+    needs: [training-mean]
+    source: ISLP 8.1.1; the course lab
+
+  - id: explain-tree-or-line
+    front: Compare a regression tree with linear regression. When would you choose each?
+    checklist:
+      - Linear regression fits one sloped plane; a tree fits flat steps on boxes
+      - Linear regression wins when the true relationship is close to linear
+      - A tree wins when there are thresholds, jumps or interactions
+      - A tree is easy to draw and explain, and needs no scaling or dummy variables
+      - A single tree has higher variance, so small changes in the data can reshape it
+      - Test error, or cross-validation, decides between them in practice
+    source: ISLP 8.1.3, 8.1.4

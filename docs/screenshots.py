@@ -20,16 +20,18 @@ def save(pilot: Pilot[None], name: str) -> None:
 
 async def main(home: Path) -> None:
     with open_collection(home) as collection:
-        app = StudyApp(collection, collection.catalogue.scope(), straight_to_review=False)
+        app = StudyApp(collection, collection.catalogue.scope())
         async with app.run_test(size=(80, 24)) as pilot:
             await pilot.press("enter", *["space", "4"] * 6, "ctrl+g", "3", "q", "t")
             save(pilot, "today")
             await pilot.press("t", "down", "down", "down", "enter")
             assert app.session is not None
-            while app.session.turn and not app.session.turn.attempt:
-                await pilot.press("space", "4")
+            while app.session.turn and app.session.turn.card.id != "trees/best-cut":
+                await pilot.press("ctrl+g" if app.session.turn.attempt else "space", "4")
             assert app.session.turn is not None
-            attempt = app.session.turn.attempt = Attempt.at("splitting.best_cut", seed=3, level=2)
+            attempt = app.session.turn.attempt = Attempt.at(
+                app.session.turn.card.note, seed=3, level=2
+            )
             cut, total = attempt.problem.parts
             slip = total.written(total.named_mistakes[-1].value)
             await pilot.press(*cut.answer, "enter", *slip, "enter")

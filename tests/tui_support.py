@@ -3,14 +3,15 @@
 from contextlib import asynccontextmanager
 
 from studytool.store.collection import open_collection
+from studytool.study.review import ReviewSession
 from studytool.tui.app import StudyApp
 
 
 @asynccontextmanager
-async def running(home, clock, decks=("mine",), size=(80, 24), straight_to_review=True):
+async def running(home, clock, decks=("mine",), size=(80, 24), session=ReviewSession):
     with open_collection(home, clock) as collection:
         scope = collection.catalogue.scope(decks)
-        app = StudyApp(collection, scope, straight_to_review=straight_to_review)
+        app = StudyApp(collection, scope, session and session(collection, scope))
         async with app.run_test(size=size) as pilot:
             yield pilot
 

@@ -1,5 +1,6 @@
 """`studytool export`."""
 
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -20,7 +21,14 @@ def command(path: Path, decks: Sequence[str], topics: Sequence[str]) -> None:
     from studytool.exchange.anki_export import export_package
 
     with opened(decks, topics) as (collection, scope):
-        result = export_package(collection, path, scope)
+        result = export_package(
+            collection,
+            path,
+            scope,
+            lambda notes: click.progressbar(
+                notes, label="Exporting", file=sys.stderr, hidden=not sys.stderr.isatty()
+            ),
+        )
     for message in result.skipped:
         say(message)
     click.echo(

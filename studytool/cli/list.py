@@ -39,9 +39,7 @@ def command(
 
 def _holds(card: Card, words: Sequence[str]) -> bool:
     note = card.note
-    text = " ".join(
-        [card.id, note.topic, note.front, note.back, note.remark, *note.tags]
-    ).casefold()
+    text = " ".join([card.id, note.topic, *note.texts, *note.tags]).casefold()
     return all(word in text for word in words)
 
 

@@ -10,6 +10,7 @@ from studytool.errors import UserError
 
 COMMANDS = (
     "review",
+    "practice",
     "due",
     "list",
     "show",
@@ -60,12 +61,15 @@ def studytool(context: click.Context, decks: tuple[str, ...], topics: tuple[str,
     Your cards, settings and history live in one folder, which `studytool stats` names.
     Set STUDYTOOL_HOME to use another.
     """
-    if context.invoked_subcommand is None:
-        from studytool.cli.review import open_today
-
-        open_today(decks, topics)
-    else:
+    if context.invoked_subcommand:
         context.default_map = {context.invoked_subcommand: {"decks": decks, "topics": topics}}
+        return
+    from studytool.cli import due, screens
+
+    if screens.has_terminal():
+        screens.run_app(decks, topics)
+    else:
+        context.invoke(due.command, decks=decks, topics=topics)
 
 
 def main() -> None:

@@ -7,7 +7,7 @@ import click
 from studytool.cli.common import json_option, level_option, opened, print_json
 from studytool.content.numbers import counted
 from studytool.content.parts import Verdict
-from studytool.content.problem import find_generator
+from studytool.content.quizzes import generator_of
 from studytool.errors import UserError
 from studytool.render.terminal_text import one_line
 
@@ -22,9 +22,9 @@ def command(card_id: str, answers: Sequence[str], seed: int, level: int, as_json
     """Mark one answer per part of a problem. Records nothing."""
     with opened() as (collection, _):
         card = collection.catalogue.find(card_id)
-    if not card.is_skill:
+    if not card.can_be_practised:
         raise UserError(f"{card.id} is a concept card, which you mark yourself: use `show`.")
-    problem = find_generator(card.note.generator).draw(seed, level)
+    problem = generator_of(card.note).draw(seed, level if card.is_skill else 1)
     if len(answers) != len(problem.parts):
         raise UserError(
             f"This problem takes {counted(len(problem.parts), 'answer')}, not {len(answers)}. "

@@ -7,13 +7,13 @@ import click
 
 from studytool.cli.common import json_option, level_option, opened, print_json, text_width
 from studytool.content.blocks import Block, Heading
-from studytool.content.faces import answer_key, answer_side, whole_question
+from studytool.content.faces import concept_sides, solution, whole_question
 from studytool.content.note import Card
 from studytool.content.parts import Part
-from studytool.content.problem import find_generator
+from studytool.content.quizzes import generator_of
 from studytool.render.terminal import plain_text
 from studytool.render.terminal_text import one_line
-from studytool.study.review import random_seed
+from studytool.study.sitting import random_seed
 
 
 @click.command("show")
@@ -26,12 +26,9 @@ def command(card_id: str, seed: int | None, level: int, question_only: bool, as_
     """Print a card with its answer, or a problem with its working."""
     with opened() as (collection, _):
         card = collection.catalogue.find(card_id)
-    if card.is_skill:
-        seed = random_seed() if seed is None else seed
-        front, back, described = _problem(card, seed, level)
-    else:
-        front, back = [Heading(card.id), card.question], [Heading("Answer"), *answer_side(card)]
-        described = {"question": plain_text(front[1:]), "answer": plain_text(back[1:])}
+    if seed is None:
+        seed = random_seed() if card.is_skill else 0
+    front, back, described = (_problem if card.is_skill else _concept)(card, seed, level)
     if not as_json:
         click.echo(plain_text(front if question_only else [*front, *back], text_width()))
     else:
@@ -39,15 +36,27 @@ def command(card_id: str, seed: int | None, level: int, question_only: bool, as_
         print_json({"id": card.id} | {k: v for k, v in described.items() if k not in hidden})
 
 
+def _concept(
+    card: Card, seed: int, level: int
+) -> tuple[Sequence[Block], Sequence[Block], dict[str, Any]]:
+    front, back = concept_sides(card, seed)
+    back += [card.note.remark] * bool(card.note.remark)
+    described: dict[str, Any] = {"question": plain_text(front), "answer": plain_text(back)}
+    if card.can_be_practised:
+        parts = generator_of(card.note).draw(seed, 1).parts
+        described |= {"seed": seed, "parts": list(map(_described, parts))}
+    return [Heading(card.id), *front], [Heading("Answer"), *back], described
+
+
 def _problem(
     card: Card, seed: int, level: int
 ) -> tuple[Sequence[Block], Sequence[Block], dict[str, Any]]:
-    generator = find_generator(card.note.generator)
+    generator = generator_of(card.note)
     problem = generator.draw(seed, level)
     question = whole_question(problem)
     return (
         [Heading(f"{card.id} --seed {seed} --level {level}"), *question],
-        [Heading("Answer"), answer_key(problem), Heading("Working"), *problem.working],
+        [Heading("Answer"), *solution(problem)],
         {
             "seed": seed,
             "level": level,

@@ -9,6 +9,8 @@ from studytool.content.blocks import Table
 from studytool.content.numbers import counted
 from studytool.store.progress import TopicProgress
 
+MISTAKES_LISTED = 10
+
 
 @click.command("stats")
 @scope_options
@@ -17,11 +19,12 @@ def command(decks: Sequence[str], topics: Sequence[str], as_json: bool) -> None:
     """Show your progress, by topic."""
     with opened(decks, topics) as (collection, scope):
         progress, reviews = collection.progress(scope), collection.review_count(scope)
+        mistakes = collection.recurring_mistakes(scope)
     cards, seen = sum(row.cards for row in progress), sum(row.seen for row in progress)
     if as_json:
         rows = [row._asdict() for row in progress]
-        home = str(collection.home)
-        print_json({"cards": cards, "seen": seen, "reviews": reviews, "topics": rows, "home": home})
+        totals = {"cards": cards, "seen": seen, "reviews": reviews, "home": str(collection.home)}
+        print_json(totals | {"topics": rows, "mistakes": [found._asdict() for found in mistakes]})
         return
     from studytool.render.terminal import plain_text
 
@@ -34,6 +37,9 @@ def command(decks: Sequence[str], topics: Sequence[str], as_json: bool) -> None:
     )
     heading = f"{counted(cards, 'card')}, {seen:,} seen, {counted(reviews, 'review')}."
     click.echo(plain_text([heading, table, legend], text_width()))
+    if mistakes:
+        click.echo("\nMistakes that keep coming back:")
+        click.echo("\n".join(f"  {found.times}× {found}" for found in mistakes[:MISTAKES_LISTED]))
     click.echo(f"\nYour folder: {collection.home}")
 
 

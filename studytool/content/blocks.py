@@ -90,6 +90,13 @@ class Plot:
 
 
 @dataclass(frozen=True)
+class Options:
+    """Markdown items, lettered from A."""
+
+    items: Sequence[str]
+
+
+@dataclass(frozen=True)
 class Code:
     text: str
 
@@ -101,5 +108,5 @@ class Beside:
     blocks: Sequence["Block"]
 
 
-Block = str | Heading | Table | TreeFigure | Partition | Plot | Code | Beside
+Block = str | Heading | Table | TreeFigure | Partition | Plot | Options | Code | Beside
 """A plain string is Markdown with maths."""

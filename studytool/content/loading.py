@@ -14,12 +14,17 @@ from studytool.content.yaml_source import QUOTE_IT, Source, SourceError, line_of
 MAX_FILE_BYTES = 20_000_000
 MAX_NAME_LENGTH = 100
 FILE_FIELDS = ("deck", "topic", "tags", "cards")
-PROSE_FIELDS = ("front", "back", "cloze", "title", "remark", "source")
-CARD_FIELDS = ("id", *PROSE_FIELDS, "generator", "topic", "tags", "needs", "was")
+MAX_ITEMS = 12
+PROSE_FIELDS = ("front", "back", "cloze", "right", "title", "remark", "source")
+LIST_FIELDS = ("wrong", "steps", "checklist")
+CARD_FIELDS = ("id", *PROSE_FIELDS, *LIST_FIELDS, "generator", "topic", "tags", "needs", "was")
+# The fields that make each kind of card, apart from an optional `back`.
 SHAPES: dict[frozenset[str], Kind] = {
-    frozenset({"front", "back"}): "basic",
+    frozenset({"front"}): "basic",
     frozenset({"cloze"}): "cloze",
-    frozenset({"cloze", "back"}): "cloze",
+    frozenset({"front", "right", "wrong"}): "choice",
+    frozenset({"front", "steps"}): "order",
+    frozenset({"front", "checklist"}): "explain",
     frozenset({"generator", "title"}): "skill",
 }
 
@@ -81,11 +86,16 @@ def _note(source: Source, card: yaml.Node, deck: str, topic: str, tags: list[str
         for name in (*PROSE_FIELDS, "generator")
         if name in fields and (value := source.text(fields[name], prose=name in PROSE_FIELDS))
     }
-    kind = SHAPES.get(frozenset(text) - {"remark", "source"})
-    if kind is None:
+    kind = SHAPES.get(
+        frozenset(text.keys() - {"back", "remark", "source"} | fields.keys() & LIST_FIELDS)
+    )
+    if kind is None or (kind == "basic" and "back" not in text):
         raise SourceError(
-            line, "a card needs text for 'front' and 'back', or 'cloze', or 'generator' and 'title'"
+            line,
+            "a card needs 'cloze', or 'front' with one of 'back', 'right' and 'wrong', 'steps' or "
+            "'checklist', or 'generator' and 'title'",
         )
+    items, reasons = _items(source, fields)
     if kind == "cloze":
         _check_cloze(text["cloze"], line_of(fields["cloze"]))
     lists: dict[str, list[str]] = {
@@ -105,11 +115,38 @@ def _note(source: Source, card: yaml.Node, deck: str, topic: str, tags: list[str
         remark=text.get("remark", ""),
         source=text.get("source", ""),
         generator=text.get("generator", ""),
+        items=[text["right"], *items] if kind == "choice" else items,
+        reasons=reasons,
         tags=list(dict.fromkeys([*tags, *lists.get("tags", ())])),
         needs=full_ids("needs"),
         was=full_ids("was"),
         line=line,
     )
+
+
+def _items(source: Source, fields: dict[str, yaml.Node]) -> tuple[list[str], list[str]]:
+    """The steps or the checklist; or the wrong options, with the reason for each."""
+    name = next((name for name in LIST_FIELDS if name in fields), None)
+    if name is None:
+        return [], []
+    listed, fewest = fields[name], 2 if name == "steps" else 1
+    if not isinstance(listed, yaml.SequenceNode) or not fewest <= len(listed.value) <= MAX_ITEMS:
+        wanted = f"'{name}' needs {fewest} to {MAX_ITEMS} entries, each starting with '- '"
+        raise SourceError(line_of(listed), wanted)
+
+    def filled(entry: yaml.Node, text: yaml.Node | None) -> str:
+        if text is None or not (value := source.text(text, prose=True)):
+            wanted = "an 'option' and a 'why'" if name == "wrong" else "some text"
+            raise SourceError(line_of(entry), f"each entry of '{name}' needs {wanted}")
+        return value
+
+    if name != "wrong":
+        return [filled(entry, entry) for entry in listed.value], []
+    entries = [(entry, source.fields(entry, ("option", "why"))) for entry in listed.value]
+    options, reasons = (
+        [filled(e, parts.get(key)) for e, parts in entries] for key in ("option", "why")
+    )
+    return options, reasons
 
 
 def _check_cloze(text: str, line: int) -> None:

@@ -6,7 +6,9 @@ from typing import Literal
 
 from studytool.content import cloze
 
-Kind = Literal["basic", "cloze", "skill"]
+Kind = Literal["basic", "cloze", "choice", "order", "explain", "skill"]
+BEYOND = "beyond"
+"""The tag of material that goes beyond the course notes."""
 
 
 @dataclass(frozen=True)
@@ -22,10 +24,22 @@ class Note:
     remark: str = ""
     source: str = ""
     generator: str = ""
+    items: Sequence[str] = ()
+    """The options with the right one first, the steps in order, or the checklist."""
+    reasons: Sequence[str] = ()
+    """Why each wrong option is wrong."""
     tags: Sequence[str] = ()
     needs: Sequence[str] = ()
     was: Sequence[str] = ()
     line: int = 0
+
+    @property
+    def is_beyond(self) -> bool:
+        return BEYOND in self.tags
+
+    @property
+    def texts(self) -> list[str]:
+        return [self.front, self.back, self.remark, *self.items, *self.reasons]
 
     @property
     def cards(self) -> list["Card"]:
@@ -48,6 +62,15 @@ class Card:
     @property
     def is_skill(self) -> bool:
         return self.note.kind == "skill"
+
+    @property
+    def is_marked(self) -> bool:
+        """Whether it is answered part by part, rather than revealed and graded."""
+        return self.note.kind not in ("basic", "cloze")
+
+    @property
+    def can_be_practised(self) -> bool:
+        return self.is_marked and self.note.kind != "explain"
 
     @property
     def question(self) -> str:

@@ -6,8 +6,8 @@ import json
 import re
 import sqlite3
 import zipfile
-from collections.abc import Iterator
-from contextlib import closing
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from zlib import crc32
@@ -18,10 +18,12 @@ from studytool.content.note import Note
 from studytool.errors import UserError
 from studytool.exchange.anki_fields import fields_of
 from studytool.exchange.export_record import ExportRecord
-from studytool.exchange.note_types import NOTE_TYPES
+from studytool.exchange.note_types import NOTE_TYPES, type_of
 from studytool.files import write_atomically
 from studytool.store.catalogue import EVERYTHING, Scope
 from studytool.store.collection import Collection
+
+Tracker = Callable[[list[tuple[Note, str]]], AbstractContextManager[Iterable[tuple[Note, str]]]]
 
 
 @dataclass
@@ -31,26 +33,31 @@ class Exported:
     skipped: list[str]
 
 
-def export_package(collection: Collection, path: Path, scope: Scope = EVERYTHING) -> Exported:
+def export_package(
+    collection: Collection, path: Path, scope: Scope = EVERYTHING, track: Tracker = nullcontext
+) -> Exported:
+    """`track` wraps the list of notes, as a progress bar does."""
     record, result = ExportRecord(collection), Exported(0, 0, [])
     notes = list(collection.catalogue.notes(scope))
     decks = _subdecks(collection)
-    with closing(sqlite3.connect(":memory:")) as db:
+    with closing(sqlite3.connect(":memory:")) as db, track(notes) as tracked:
         cursor, ids = db.cursor(), itertools.count(collection.now())
-        used = {decks[note.deck, note.topic] for note, _ in notes}
+        used = {decks[_place(note)] for note, _ in notes}
         genanki.Package(sorted(used, key=lambda deck: deck.name)).write_to_db(cursor, 0, ids)
-        for position, (note, _) in enumerate(notes, 1):
+        for position, (note, _) in enumerate(tracked, 1):
             try:
                 fields, tags = fields_of(note), list(_tags(note))
             except UserError as error:
                 result.skipped.append(f"{note.id} was left out. {error}")
                 continue
             # Anki cannot turn a note into another type, so a change of kind makes a new note.
-            names = [f"{name}#{note.kind}" for name in (*note.was, note.id)]
+            names = [f"{name}#{type_of(note)}" for name in (*note.was, note.id)]
             guid, modified = record.stamp(names[-1], [fields, tags], names[:-1])
-            written = genanki.Note(NOTE_TYPES[note.kind], fields, None, tags, guid, due=position)
+            written = genanki.Note(
+                NOTE_TYPES[type_of(note)], fields, None, tags, guid, due=position
+            )
             written.cards = [genanki.Card(card.number - 1) for card in note.cards]
-            written.write_to_db(cursor, modified, decks[note.deck, note.topic].deck_id, ids)
+            written.write_to_db(cursor, modified, decks[_place(note)].deck_id, ids)
             result.notes += 1
             result.cards += len(written.cards)
         _write_note_types(db, record)
@@ -62,15 +69,19 @@ def export_package(collection: Collection, path: Path, scope: Scope = EVERYTHING
     return result
 
 
-def _subdecks(collection: Collection) -> dict[tuple[str, str], genanki.Deck]:
+def _place(note: Note) -> tuple[str, str, bool]:
+    return note.deck, note.topic, note.is_beyond
+
+
+def _subdecks(collection: Collection) -> dict[tuple[str, str, bool], genanki.Deck]:
     """Anki takes new cards from subdecks by name, so a file's leading number is carried over."""
     decks = {}
     for note, path in collection.catalogue.notes():
-        if (note.deck, note.topic) not in decks:
+        if _place(note) not in decks:
             number = re.match(r"\d+(?=[-_ ])", Path(path).name)
-            numbered = number and not note.topic.startswith(number[0])
-            name = f"{note.deck}::{f'{number[0]} ' if number and numbered else ''}{note.topic}"
-            decks[note.deck, note.topic] = genanki.Deck(2**32 + crc32(name.encode()), name)
+            lead = f"{number[0]} " if number and not note.topic.startswith(number[0]) else ""
+            name = f"{note.deck}::{'beyond the notes::' if note.is_beyond else lead}{note.topic}"
+            decks[_place(note)] = genanki.Deck(2**32 + crc32(name.encode()), name)
     return decks
 
 

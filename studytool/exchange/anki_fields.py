@@ -6,11 +6,11 @@ from html import escape
 from zlib import crc32
 
 from studytool.content import cloze
-from studytool.content.blocks import Heading
-from studytool.content.faces import answer_key, whole_question
+from studytool.content.faces import concept_sides, solution, whole_question
 from studytool.content.markup import CLOZE_BODY, CLOZE_CLOSE, CLOZE_HINT, CLOZE_OPEN
-from studytool.content.note import Note
-from studytool.content.problem import LEVELS, find_generator
+from studytool.content.note import Card, Note
+from studytool.content.problem import LEVELS
+from studytool.content.quizzes import generator_of
 from studytool.render.html import text_html, to_html
 
 VARIANTS = 30
@@ -21,12 +21,12 @@ _ANKI_TAG = re.compile(r"\[(?=sound:|anki:|/?latex\]|/?\$\$?\]|\[type:)", re.IGN
 def fields_of(note: Note) -> list[str]:
     """In the order of the note's type."""
     match note.kind:
-        case "basic":
-            content = [text_html(note.front), text_html(note.back)]
         case "cloze":
             content = [_cloze_html(note.front), text_html(note.back)]
         case "skill":
             content = [escape(note.front), *_variant_pool(note)]
+        case _:
+            content = list(map(to_html, concept_sides(Card(note), _seed_of(note))))
     fields = [*content, text_html(note.remark), escape(note.source), escape(note.id), ""]
     return [_ANKI_TAG.sub("&#91;", field) for field in fields]
 
@@ -53,15 +53,18 @@ def _cloze_html(text: str) -> str:
     return page.translate(str.maketrans(syntax))
 
 
+def _seed_of(note: Note) -> int:
+    """From the note's first id, so that an unchanged note exports unchanged."""
+    return crc32([*note.was, note.id][0].encode())
+
+
 def _variant_pool(note: Note) -> tuple[str, str]:
-    """Seeded from the note's first id, so that an unchanged note exports unchanged."""
-    generator = find_generator(note.generator)
-    first_seed = crc32([*note.was, note.id][0].encode())
+    generator = generator_of(note)
+    first_seed = _seed_of(note)
     solutions: dict[str, str] = {}
     for index in range(VARIANTS):
         problem = generator.draw(first_seed + index, LEVELS[index % len(LEVELS)])
-        solution = [answer_key(problem), Heading("Working"), *problem.working]
-        solutions.setdefault(to_html(whole_question(problem)), to_html(solution))
+        solutions.setdefault(to_html(whole_question(problem)), to_html(solution(problem)))
     return _variants(solutions, first_seed), _variants(solutions.values(), first_seed)
 
 

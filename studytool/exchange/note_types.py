@@ -8,7 +8,7 @@ from pathlib import Path
 
 import genanki
 
-from studytool.content.note import Kind
+from studytool.content.note import Kind, Note
 from studytool.render.html import STYLESHEET
 
 _SCRIPT = f"<script>{Path(__file__).with_name('variants.js').read_text(encoding='utf-8')}</script>"
@@ -27,6 +27,11 @@ def _note_type(id_: int, name: str, fields: list[str], front: str, back: str) ->
         css=STYLESHEET,
         model_type=genanki.Model.CLOZE if name == "cloze" else genanki.Model.FRONT_BACK,
     )
+
+
+def type_of(note: Note) -> Kind:
+    """Choice, order and explain cards have a front and a back like any other."""
+    return note.kind if note.kind in NOTE_TYPES else "basic"
 
 
 NOTE_TYPES: dict[Kind, genanki.Model] = {

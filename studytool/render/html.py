@@ -10,6 +10,7 @@ from studytool.content.blocks import (
     Block,
     Code,
     Heading,
+    Options,
     Partition,
     Plot,
     Table,
@@ -62,6 +63,9 @@ def _draw(block: Block) -> str:
             return svg.partition(block)
         case Plot():
             return svg.plot(block)
+        case Options():
+            items = "".join(f"<li>{text_html(item)}</li>" for item in block.items)
+            return f'<ol type="A" class="options">{items}</ol>'
         case Code():
             return f"<pre>{_escaped(block.text)}</pre>"
         case Beside():

@@ -1,6 +1,7 @@
 """Blocks as lines of styled terminal text."""
 
 from collections.abc import Sequence
+from string import ascii_uppercase
 
 from rich.console import RenderableType
 from rich.padding import Padding
@@ -13,6 +14,7 @@ from studytool.content.blocks import (
     Block,
     Code,
     Heading,
+    Options,
     Partition,
     Plot,
     Table,
@@ -20,7 +22,7 @@ from studytool.content.blocks import (
 )
 from studytool.content.markup import printable
 from studytool.render import terminal_figures
-from studytool.render.terminal_tables import table
+from studytool.render.terminal_tables import hanging, table
 from studytool.render.terminal_text import card_text, spaced
 from studytool.render.typesetter import PLAIN, UNWRAPPED
 
@@ -51,6 +53,9 @@ def _draw(block: Block, width: int) -> RenderableType:
             return figure if fits else Text("(The partition needs a wider window.)", "muted")
         case Plot():
             return terminal_figures.plot(block, width)
+        case Options():
+            letters = (Text(letter, "heading") for letter in ascii_uppercase)
+            return hanging(list(zip(letters, map(card_text, block.items), strict=False)))
         case Code():
             return Padding(Text(printable(block.text), "maths"), (0, 0, 0, 2), expand=False)
         case Beside():

@@ -9,6 +9,8 @@ from zlib import crc32
 from studytool.scheduling.days import Day
 
 Item = TypeVar("Item")
+LAST = "~"
+"""Starts the position of a card that is beyond the notes, and sorts after the others' digits."""
 
 
 class Entry(NamedTuple):
@@ -22,6 +24,14 @@ class Entry(NamedTuple):
     is_new: bool
     waits_for: Sequence[str] = ()
     """Notes that it needs and that have never been studied."""
+
+    @property
+    def is_new_and_beyond(self) -> bool:
+        return self.is_new and self.position.startswith(LAST)
+
+    @property
+    def can_open_a_sitting(self) -> bool:
+        return not (self.is_skill or self.waits_for or self.is_new_and_beyond)
 
 
 class Allowance(NamedTuple):
@@ -61,7 +71,7 @@ def todays_cards(
     )
     queue = spread([concepts, _in_teaching_order(new), skills])
     # A sitting opens on something quick.
-    opener = next((i for i, e in enumerate(queue) if not (e.is_skill or e.waits_for)), 0)
+    opener = next((i for i, e in enumerate(queue) if e.can_open_a_sitting), 0)
     return [*queue[opener : opener + 1], *queue[:opener], *queue[opener + 1 :]]
 
 

@@ -42,6 +42,8 @@ class CardState(NamedTuple):
     """First reviews of a day, after the day it was new. `passes` of them were not Again."""
     passes: int = 0
     level: int = 1
+    form: float = 0.5
+    """How recent attempts went, from 0 to 1. Each counts as much as all before it."""
     suspended: bool = False
     buried_day: Day = 0
 
@@ -80,8 +82,16 @@ def reviewed(state: CardState, review: Review, model: MemoryModel) -> CardState:
         reviews=state.reviews + 1,
         tests=state.tests + is_test,
         passes=state.passes + (is_test and review.grade > Grade.AGAIN),
+        form=(state.form + min(review.grade - Grade.AGAIN, 2) / 2) / 2,
         level=_next_level(state.level, review.grade) if review.is_skill else state.level,
     )
+
+
+def strength(state: CardState, today: Day, model: MemoryModel) -> float:
+    """Recent form, faded by forgetting. An unseen card ranks between a miss and a success."""
+    if state.is_new:
+        return state.form
+    return state.form * model.recall(state.stability, today - state.last_day)
 
 
 def _next_level(level: int, grade: Grade) -> int:

@@ -13,7 +13,7 @@ from studytool.errors import UserError
 from studytool.solving.columns import Columns
 from studytool.solving.request import Request
 from studytool.solving.table import folded, read_table
-from studytool.trees.criteria import CriterionName
+from studytool.trees import CriterionName
 
 ROW_LABELS = {"id", "obs", "obs.", "observation", "row", "#", "no", "no.", "index", "i", "case"}
 FEWEST_NAMES = 5  # with fewer rows, a different word in each may well be a category

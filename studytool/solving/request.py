@@ -6,7 +6,7 @@ from fractions import Fraction
 from pathlib import Path
 
 from studytool.errors import UserError
-from studytool.trees.criteria import CriterionName
+from studytool.trees import CriterionName
 
 
 @dataclass(frozen=True)

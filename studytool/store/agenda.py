@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from studytool.scheduling.days import Day
 from studytool.scheduling.options import Options
-from studytool.scheduling.queue import Allowance, Entry, todays_cards
+from studytool.scheduling.queue import LAST, Allowance, Entry, todays_cards
 from studytool.scheduling.state import CardState
 from studytool.store.cache import STATE_COLUMNS
 from studytool.store.catalogue import Scope
@@ -66,7 +66,10 @@ class Agenda:
             ]
             for kind in (False, True)
         )
-        return todays_cards(due, concepts, skills, allowance, (row[0] for row in seen), self.today)
+        queue = todays_cards(due, concepts, skills, allowance, (row[0] for row in seen), self.today)
+        beyond = {entry.deck for entry in queue if entry.is_new_and_beyond}
+        unfinished = {deck for deck in beyond if self._has_core_cards_after(queue, deck)}
+        return [e for e in queue if not (e.is_new_and_beyond and e.deck in unfinished)]
 
     def on_steps(self) -> dict[str, CardState]:
         """Cards that were seen today and come back today."""
@@ -116,6 +119,12 @@ class Agenda:
     @property
     def _due(self) -> str:
         return f"phase != 'new' AND due_day <= {self.today} AND +last_day < {self.today}"
+
+    def _has_core_cards_after(self, queue: list[Entry], deck: str) -> bool:
+        """Whether cards on the notes themselves will still be unseen once `queue` is done."""
+        queued = {entry.id for entry in queue}
+        selection = f"phase = 'new' AND is_skill IN (0, 1) AND deck = ? AND position < '{LAST}'"
+        return any(entry.id not in queued for entry in self._entries(selection, deck))
 
     def _decks(self) -> Iterator[str]:
         deck = ""

@@ -7,7 +7,7 @@ from studytool import __version__
 from studytool.scheduling.state import CardState
 from studytool.store.database import connect, use_wal, writing
 
-LAYOUT = 1  # raise when the tables, or how card files are read, change
+LAYOUT = 2  # raise when the tables, or how card files are read, change
 STATE_COLUMNS = ", ".join(CardState._fields)
 _STATE_DEFINITIONS = ", ".join(
     f"{name} DEFAULT {value!r}" for name, value in CardState()._asdict().items()
@@ -23,11 +23,13 @@ _SCHEMA = f"""
     CREATE INDEX shadowed_notes ON notes (id) WHERE shadowed;
     CREATE TABLE aliases (former TEXT, card TEXT, PRIMARY KEY (card, former));
     CREATE INDEX aliases_by_former ON aliases (former);
+    CREATE TABLE mistakes (card TEXT, mistake TEXT, times INTEGER, PRIMARY KEY (card, mistake));
     -- A card that has left its file keeps its row and its state, with no note.
     CREATE TABLE cards (
         id TEXT PRIMARY KEY, note TEXT, number INTEGER, deck TEXT, topic TEXT, is_skill INTEGER,
-        position TEXT, needs TEXT, {_STATE_DEFINITIONS}
+        position TEXT, needs TEXT, practised INTEGER, {_STATE_DEFINITIONS}
     );
+    CREATE INDEX practice_cards ON cards (position) WHERE practised;
     CREATE INDEX cards_by_note ON cards (note);
     CREATE INDEX cards_by_topic ON cards (deck, topic);
     CREATE INDEX new_cards ON cards (is_skill, deck, position) WHERE phase = 'new';

@@ -67,6 +67,10 @@ class Catalogue:
         """In teaching order."""
         return self._cards(*scope.condition())
 
+    def practice_cards(self, scope: Scope) -> Iterator[tuple[Card, CardState]]:
+        condition, values = scope.condition()
+        return self._cards(f"practised AND {condition}", values)
+
     def notes(self, scope: Scope = EVERYTHING) -> Iterator[tuple[Note, str]]:
         """In teaching order, each with the path of its file."""
         condition, values = scope.condition()

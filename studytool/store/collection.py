@@ -19,6 +19,7 @@ from studytool.store.catalogue import EVERYTHING, Catalogue, Scope
 from studytool.store.database import is_damage, writing
 from studytool.store.events import Event, Kind
 from studytool.store.log import Log
+from studytool.store.progress import RecurringMistake, TopicProgress
 from studytool.store.settings import (
     Settings,
     card_folders,
@@ -52,8 +53,11 @@ class Collection:
     def agenda(self, scope: Scope = EVERYTHING, days_ahead: int = 0) -> Agenda:
         return Agenda(self._cache.db, self.settings.options, self.today + days_ahead, scope)
 
-    def progress(self, scope: Scope = EVERYTHING) -> list[progress.TopicProgress]:
+    def progress(self, scope: Scope = EVERYTHING) -> list[TopicProgress]:
         return progress.topic_progress(self._cache.db, scope, self.today, self.model)
+
+    def recurring_mistakes(self, scope: Scope = EVERYTHING) -> list[RecurringMistake]:
+        return progress.recurring_mistakes(self._cache.db, scope)
 
     def review_count(self, scope: Scope = EVERYTHING) -> int:
         return progress.review_count(self._cache.db, scope)

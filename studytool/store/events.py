@@ -1,12 +1,14 @@
 """The events that the log holds, and the card state that follows from them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from typing import Any, Literal, NamedTuple
 
 from studytool.scheduling.days import Day, Millis
 from studytool.scheduling.memory import Grade, MemoryModel
 from studytool.scheduling.state import CardState, Outcome, Review, reviewed
 
+RECENT_ATTEMPTS = 10
 Kind = Literal["review", "undo", "suspend", "unsuspend", "bury", "export"]
 
 
@@ -21,33 +23,44 @@ class Event(NamedTuple):
 
 
 def review_event(
-    card_id: str, review: Review, duration: Millis, problem: dict[str, Any] | None
+    card_id: str,
+    review: Review,
+    duration: Millis,
+    answers: dict[str, Any] | None = None,
+    mode: str = "review",
 ) -> Event:
     data = {
         "grade": int(review.grade),
         "duration": duration,
-        "mode": "review",
+        "mode": mode,
         "outcome": review.outcome._asdict(),
     }
-    return Event(
-        card_id, review.at, "review", review.day, data | ({"problem": problem} if problem else {})
-    )
+    if answers:
+        data["problem" if review.is_skill else "quiz"] = answers
+    return Event(card_id, review.at, "review", review.day, data)
 
 
 def undo_event(target: Event, now: Millis, today: Day) -> Event:
     return Event(target.subject, now, "undo", today, {"target": target.at})
 
 
-def standing(events: Sequence[Event]) -> Iterator[Event]:
-    """Those that have not been undone."""
+def standing(events: Sequence[Event]) -> list[Event]:
+    """Those that have not been undone, in order of time."""
     undone = {(event.subject, event.data["target"]) for event in events if event.kind == "undo"}
-    return (e for e in events if e.kind != "undo" and (e.subject, e.at) not in undone)
+    kept = (e for e in events if e.kind != "undo" and (e.subject, e.at) not in undone)
+    return sorted(kept, key=lambda event: (event.at, event.subject))
+
+
+def recent_mistakes(events: Iterable[Event]) -> Counter[str]:
+    """In how many of a skill's latest attempts each mistake was made, so that cured ones fade."""
+    attempts = [event.data["problem"] for event in events if "problem" in event.data]
+    return Counter(m for attempt in attempts[-RECENT_ATTEMPTS:] for m in set(attempt["mistakes"]))
 
 
 def replay(events: Iterable[Event], model: MemoryModel) -> CardState:
-    """One card's state, from all of its events."""
+    """One card's state, from its standing events."""
     state = CardState()
-    for event in standing(sorted(events, key=lambda event: (event.at, event.subject))):
+    for event in events:
         match event.kind:
             case "review":
                 grade, outcome = Grade(event.data["grade"]), Outcome(**event.data["outcome"])

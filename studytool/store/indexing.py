@@ -8,6 +8,7 @@ from pathlib import Path
 from studytool.content.markup import printable
 from studytool.content.note import Note
 from studytool.files import stamp_of
+from studytool.scheduling.queue import LAST
 
 
 def outdated(db: sqlite3.Connection, files: Mapping[str, str]) -> dict[str, str | None]:
@@ -76,15 +77,14 @@ def _relink(db: sqlite3.Connection, note_ids: Iterable[str]) -> set[str]:
         note = note_from(body)
         needs = json.dumps(note.needs) if note.needs else None
         for card in note.cards:
-            place = f"{position} {card.number:03}"
-            rows.append(
-                (card.id, note.id, card.number, note.deck, note.topic, card.is_skill, place, needs)
-            )
+            place = f"{LAST * note.is_beyond}{position} {card.number:03}"
+            labels = (note.id, card.number, note.deck, note.topic)
+            rows.append((card.id, *labels, card.is_skill, card.can_be_practised, place, needs))
             aliases += [(card.id_under(old), card.id) for old in note.was if old != note.id]
-    content = "note, number, deck, topic, is_skill, position, needs"
+    content = "note, number, deck, topic, is_skill, practised, position, needs"
     db.executemany(
-        f"INSERT INTO cards (id, {content}) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)"
-        f" ON CONFLICT (id) DO UPDATE SET ({content}) = (?2, ?3, ?4, ?5, ?6, ?7, ?8)",
+        f"INSERT INTO cards (id, {content}) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)"
+        f" ON CONFLICT (id) DO UPDATE SET ({content}) = (?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)",
         rows,
     )
     db.executemany("INSERT OR IGNORE INTO aliases VALUES (?, ?)", aliases)

@@ -22,6 +22,28 @@ class TopicProgress(NamedTuple):
     """How many cards FSRS expects the student to recall today. Unseen cards count as unknown."""
 
 
+class RecurringMistake(NamedTuple):
+    card: str
+    title: str
+    mistake: str
+    times: int
+
+    def __str__(self) -> str:
+        return f"{self.mistake.replace('-', ' ')}, in '{self.title}'"
+
+
+def recurring_mistakes(db: sqlite3.Connection, scope: Scope) -> list[RecurringMistake]:
+    """Made at least twice in a skill's recent attempts. The most frequent come first."""
+    condition, names = scope.condition()
+    rows = db.execute(
+        "SELECT card, json_extract(body, '$.front'), mistake, times FROM mistakes"
+        " CROSS JOIN cards ON cards.id = card CROSS JOIN notes ON notes.id = note AND NOT shadowed"
+        f" WHERE times > 1 AND {condition} ORDER BY times DESC, last_at DESC",
+        names,
+    )
+    return list(map(RecurringMistake._make, rows))
+
+
 def topic_progress(
     db: sqlite3.Connection, scope: Scope, today: Day, model: MemoryModel
 ) -> list[TopicProgress]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from studytool.scheduling.memory import MemoryModel
 from studytool.scheduling.state import CardState
 from studytool.store.cache import STATE_COLUMNS, Cache
-from studytool.store.events import replay
+from studytool.store.events import recent_mistakes, replay, standing
 from studytool.store.log import Log
 
 _SLOTS = ", ".join("?" * len(CardState._fields))
@@ -27,6 +27,7 @@ def catch_up(cache: Cache, log: Log, model: MemoryModel, also: Iterable[str] = (
     if position != _position(log.bookmark(done), model):
         # Another history file, or other FSRS parameters: nothing cached can be trusted.
         db.execute(f"UPDATE cards SET ({STATE_COLUMNS}) = ({_SLOTS})", CardState())
+        db.execute("DELETE FROM mistakes")
         done = 0
     subjects = log.subjects_after(done)
     query = "SELECT card FROM aliases WHERE former IN (SELECT value FROM json_each(?))"
@@ -35,10 +36,15 @@ def catch_up(cache: Cache, log: Log, model: MemoryModel, also: Iterable[str] = (
         former = db.execute("SELECT former FROM aliases WHERE card = ?", (card_id,))
         events = log.about([card_id, *(name for (name,) in former)])
         try:
-            state = replay(events, model)
+            events = standing(events)
+            state, mistakes = replay(events, model), recent_mistakes(events)
         except (KeyError, TypeError, ValueError):
             raise log.damaged(f"an event of {card_id} makes no sense") from None
         db.execute(_SAVE_STATE, (card_id, *state, *state))
+        db.execute("DELETE FROM mistakes WHERE card = ?", (card_id,))
+        db.executemany(
+            "INSERT INTO mistakes VALUES (?, ?, ?)", [(card_id, *m) for m in mistakes.items()]
+        )
     cache.set_fact("replayed", _position(end, model))
 
 

@@ -3,8 +3,10 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from studytool.content.note import Note
 from studytool.content.parts import Mark, Part, Verdict
-from studytool.content.problem import Problem, find_generator
+from studytool.content.problem import Problem
+from studytool.content.quizzes import generator_of
 from studytool.scheduling.answering import proposed_grade
 from studytool.scheduling.memory import Grade
 
@@ -20,8 +22,8 @@ class Attempt:
     _queried: set[tuple[int, str]] = field(default_factory=set)
 
     @classmethod
-    def at(cls, generator_name: str, seed: int, level: int) -> "Attempt":
-        generator = find_generator(generator_name)
+    def at(cls, note: Note, seed: int, level: int) -> "Attempt":
+        generator, level = generator_of(note), level if note.kind == "skill" else 1
         return cls(generator.draw(seed, level), seed, level, generator.version)
 
     @property

@@ -49,7 +49,9 @@ def check_files(
 
 
 def _maths_faults(note: Note) -> Iterator[str]:
-    texts = [note.remark, *(side for card in note.cards for side in (card.question, card.answer))]
+    texts = note.texts
+    if note.kind == "cloze":
+        texts[:1] = [side for card in note.cards for side in (card.question, card.answer)]
     for latex in dict.fromkeys(span.latex for text in texts for span in spans(text)):
         if latex and (fault := fault_in(latex)):
             yield f"the maths '{' '.join(latex.split())[:60]}' {fault}"

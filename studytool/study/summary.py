@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from studytool.content.note import Card
 from studytool.content.numbers import counted
 from studytool.scheduling.memory import Grade
-from studytool.study.review import Action
+from studytool.study.sitting import Action
 
 # A longer time on one card means that the student walked away.
 LONGEST_CARD_SECONDS = 120

@@ -9,6 +9,7 @@ Fraction(31, 6)
 [(3, '0'), (2, '49/6'), (1, '361/6')]
 """
 
+from studytool.trees.criteria import CriterionName
 from studytool.trees.data import DataError
 from studytool.trees.exact import exact
 from studytool.trees.growth import grow
@@ -39,6 +40,7 @@ from studytool.trees.validation import (
 __all__ = [
     "Backup",
     "Candidate",
+    "CriterionName",
     "CrossValidation",
     "Cut",
     "DataError",

@@ -13,9 +13,10 @@ from studytool.store.catalogue import Scope
 from studytool.store.collection import Collection
 from studytool.store.settings import save_theme
 from studytool.study.review import ReviewSession
+from studytool.study.sitting import Sitting
 from studytool.study.summary import Summary
 from studytool.tui.frame import Frame
-from studytool.tui.help_screen import HelpScreen
+from studytool.tui.help_screen import keys_screen
 from studytool.tui.review_screen import ReviewScreen
 from studytool.tui.today_screen import TodayScreen
 
@@ -28,37 +29,40 @@ class StudyApp(App[None]):
     ENABLE_COMMAND_PALETTE = False
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+q,ctrl+c", "quit", priority=True)]
 
-    def __init__(self, collection: Collection, scope: Scope, *, straight_to_review: bool) -> None:
+    def __init__(
+        self, collection: Collection, scope: Scope, session: Sitting | None = None
+    ) -> None:
+        """Opens on `session`, and then ends with it; or else on Today."""
         super().__init__()
         self.collection, self.scope = collection, scope
-        self.session = ReviewSession(collection, scope) if straight_to_review else None
+        self.session = session
         self.last_summary = ""
         self.failure: Exception | None = None
-        self._straight_to_review = straight_to_review
+        self._has_today = session is None
         self.look_name = collection.settings.theme
 
     def get_default_screen(self) -> Screen[None]:
-        return ReviewScreen(self.session) if self.session else TodayScreen()
+        return _screen_for(self.session) if self.session else TodayScreen()
 
     def on_mount(self) -> None:
         self.set_interval(PREPARE_EVERY_SECONDS, self._prepare)
 
-    def start_review(self, scope: Scope) -> None:
+    def start(self, kind: type[Sitting], scope: Scope) -> None:
         self.collection.refresh()
-        self.session = ReviewSession(self.collection, scope)
-        self.push_screen(ReviewScreen(self.session))
+        self.session = kind(self.collection, scope)
+        self.push_screen(_screen_for(self.session))
 
-    def leave_review(self) -> None:
+    def leave_sitting(self) -> None:
         if self.session is None:
             return
         self._end_session()
-        if self._straight_to_review:
-            self.exit()
-        else:
+        if self._has_today:
             self.pop_screen()
+        else:
+            self.exit()
 
     def show_help(self) -> None:
-        self.push_screen(HelpScreen())
+        self.push_screen(keys_screen())
 
     def switch_look(self) -> None:
         self.look_name = "light" if self.look_name == "dark" else "dark"
@@ -93,4 +97,14 @@ class StudyApp(App[None]):
             from studytool.render import unicode_maths  # noqa: F401
             from studytool.tui import problem_view  # noqa: F401
 
-            self.session.prepare_problem()
+            self.session.prepare()
+
+
+def _screen_for(session: Sitting) -> Screen[None]:
+    if isinstance(session, ReviewSession):
+        return ReviewScreen(session)
+    from studytool.study.practice import PracticeSession
+    from studytool.tui.practice_screen import PracticeScreen
+
+    assert isinstance(session, PracticeSession)
+    return PracticeScreen(session)

@@ -5,7 +5,7 @@ from rich.styled import Styled
 from rich.text import Text
 
 from studytool.render.terminal_text import card_text, spaced
-from studytool.study.review import Turn
+from studytool.study.sitting import Turn
 from studytool.tui.bars import plain, rule
 
 

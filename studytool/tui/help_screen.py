@@ -1,4 +1,6 @@
-"""The keys."""
+"""Pages to look things up in: the keys, and the terms of a question."""
+
+from collections.abc import Sequence
 
 from rich.console import RenderableType
 from rich.text import Text
@@ -6,6 +8,7 @@ from textual import events
 
 from studytool.render.terminal_tables import hanging
 from studytool.render.terminal_text import spaced
+from studytool.study.sitting import Turn
 from studytool.tui.bars import key_hints, rule
 from studytool.tui.base_screen import BaseScreen
 
@@ -16,6 +19,8 @@ KEYS = (
     ("b", "Bury: not again today"),
     ("s", "Suspend: not again until you run studytool unsuspend"),
     ("↑ ↓ PgUp PgDn", "Scroll"),
+    ("Ctrl+T", "Explain the terms in this question"),
+    ("Ctrl+N", "In practice: skip to another skill"),
     ("t", "Switch between dark and light"),
     ("q, Ctrl+Q", "Leave. Every grade is already saved"),
 )
@@ -29,21 +34,34 @@ TYPING_KEYS = (
 
 
 class HelpScreen(BaseScreen):
-    def on_mount(self) -> None:
-        def keys(rows: tuple[tuple[str, str], ...]) -> list[tuple[Text, Text]]:
-            return [(Text(key.ljust(14), "maths"), Text(does)) for key, does in rows]
-
-        page: list[RenderableType] = [
-            hanging(keys(KEYS)),
-            Text("While typing an answer", "heading"),
-            hanging(keys(TYPING_KEYS)),
-        ]
-        self.frame.show("header", lambda width: [Text("Keys", "heading"), rule(width), Text()])
-        self.frame.show("body", lambda width: [spaced(page)])
+    def __init__(self, title: str, sections: Sequence[RenderableType]) -> None:
+        super().__init__()
+        self.frame.show("header", lambda width: [Text(title, "heading"), rule(width), Text()])
+        self.frame.show("body", lambda width: [spaced(sections)])
         self.frame.show("keys", lambda width: [key_hints([("Esc", "back")])])
 
     def press(self, event: events.Key) -> None:
-        if event.key in ("escape", "q", "question_mark", "f1", "enter", "space"):
+        if event.key in ("escape", "q", "question_mark", "f1", "ctrl+t", "enter", "space"):
             self.app.pop_screen()
         else:
             super().press(event)
+
+
+def keys_screen() -> HelpScreen:
+    typing = Text("While typing an answer", "heading")
+    return HelpScreen("Keys", [_defined(KEYS), typing, _defined(TYPING_KEYS)])
+
+
+def terms_screen(turn: Turn) -> HelpScreen:
+    from studytool.content.faces import whole_question
+    from studytool.content.glossary import terms_in
+    from studytool.render.terminal import plain_text
+
+    blocks = whole_question(turn.attempt.problem) if turn.attempt else turn.card.note.texts
+    terms = terms_in(plain_text(blocks))
+    page = _defined(terms) if terms else Text("The glossary has none of these words.", "muted")
+    return HelpScreen("The terms in this question", [page])
+
+
+def _defined(rows: Sequence[tuple[str, str]]) -> RenderableType:
+    return hanging([(Text(f"{name:13} ", "maths"), Text(meaning)) for name, meaning in rows])

@@ -1,6 +1,6 @@
 """What the review screen shows of a problem."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from rich.console import Group, RenderableType
 from rich.styled import Styled
@@ -13,6 +13,7 @@ from studytool.render.terminal import drawn
 from studytool.render.terminal_tables import hanging
 from studytool.render.terminal_text import card_text, spaced
 from studytool.study.attempt import Attempt
+from studytool.study.sitting import Turn
 from studytool.tui.bars import GRADE_STYLES, plain
 
 VERDICTS = {
@@ -23,17 +24,28 @@ VERDICTS = {
 }
 
 
-def problem(attempt: Attempt, width: int) -> list[RenderableType]:
-    """The question, then the answers so far or, once finished, the marks and the working."""
-    question = Group(drawn(attempt.problem.question, width), Text())
-    if attempt.is_finished:
-        working = drawn([Heading("Working"), *attempt.problem.working], width)
-        return [question, spaced([_score(attempt), hanging(list(_marked(attempt))), working])]
-    given = [
-        Styled(card_text(f"{prompt} `{mark.read_as}`"), "muted")
-        for prompt, mark in zip(attempt.problem.prompts, attempt.marks, strict=False)
-    ]
-    return [question, Group(*given)]
+def problem(
+    turn: Turn, attempt: Attempt, repeats: Mapping[str, int], width: int
+) -> list[RenderableType]:
+    """The question, then the answers so far or, once finished, the marks and the working.
+
+    `repeats` counts this skill's recent mistakes, by id.
+    """
+    question, note = Group(drawn(attempt.problem.question, width), Text()), turn.card.note
+    if note.kind == "explain":
+        marked = _ticked(attempt)
+    else:
+        marked = list(_marked(attempt, repeats, with_reasons=turn.card.is_skill))
+    if not attempt.is_finished:
+        given = [
+            Styled(card_text(f"{prompt} `{mark.read_as}`"), "muted")
+            for prompt, mark in zip(attempt.problem.prompts, attempt.marks, strict=False)
+        ]
+        return [question, hanging(marked) if note.kind == "explain" else Group(*given)]
+    sections: list[RenderableType] = [_score(attempt), hanging(marked)]
+    if working := attempt.problem.working:
+        sections.append(drawn([*[Heading("Working")] * turn.card.is_skill, *working], width))
+    return [question, spaced([*sections, *[plain(note.source, "muted")] * bool(note.source)])]
 
 
 def prompt(attempt: Attempt, objection: str | None, width: int) -> list[RenderableType]:
@@ -41,6 +53,7 @@ def prompt(attempt: Attempt, objection: str | None, width: int) -> list[Renderab
     place = f" part {index + 1} of {parts} " if parts > 1 else ""
     lines: list[RenderableType] = [
         Text(f"{place}──".rjust(width, "─"), "muted"),
+        *[Text("Did your answer make this point?", "muted")] * (attempt.part.kind == "checklist"),
         Styled(card_text(attempt.problem.prompts[index]), "bold"),
     ]
     if index in attempt.hinted_parts:
@@ -62,16 +75,24 @@ def _score(attempt: Attempt) -> Text:
     return text
 
 
-def _marked(attempt: Attempt) -> Iterator[tuple[Text, RenderableType]]:
+def _ticked(attempt: Attempt) -> list[tuple[Text, RenderableType]]:
+    pairs = zip(attempt.problem.parts, attempt.marks, strict=False)
+    return [(Text(*VERDICTS[mark.verdict]), card_text(part.prompt)) for part, mark in pairs]
+
+
+def _marked(
+    attempt: Attempt, repeats: Mapping[str, int], *, with_reasons: bool
+) -> Iterator[tuple[Text, RenderableType]]:
+    """A quiz's working gives the reason against every option, so it needs none here."""
     problem = attempt.problem
-    for asked, part, mark in zip(problem.prompts, problem.parts, attempt.marks, strict=True):
+    for asked, part, mark in zip(problem.prompts, problem.parts, attempt.marks, strict=False):
         sign, style = VERDICTS[mark.verdict]
-        said = (
-            Text.assemble("You said ", plain(mark.read_as, style), ".") if mark.read_as else Text()
-        )
+        said = [Text.assemble("You said ", plain(mark.read_as, style), ".")] * bool(mark.read_as)
         if mark.read_as != part.answer:
-            said += Text.assemble(
-                " " * bool(said), "The answer is ", plain(part.answer, "bold"), "."
-            )
-        why = [Styled(card_text(mark.why), "partly")] if mark.why and mark.read_as else []
-        yield Text(sign, style), Group(Styled(card_text(asked), "muted"), said, *why)
+            said.append(Text.assemble("The answer is ", plain(part.answer, "bold"), "."))
+        lines: list[RenderableType] = [Styled(card_text(asked), "muted"), Text(" ").join(said)]
+        if mark.why and mark.read_as and (with_reasons or not mark.mistake_id):
+            lines.append(Styled(card_text(mark.why), "partly"))
+        if times := repeats.get(mark.mistake_id or ""):
+            lines.append(Text(f"This slip keeps coming back: {times} times before.", "wrong"))
+        yield Text(sign, style), Group(*lines)

@@ -8,13 +8,21 @@ from studytool.content.numbers import counted
 from studytool.scheduling.days import date_of
 from studytool.store.catalogue import Scope
 from studytool.store.progress import TopicProgress
+from studytool.study.review import ReviewSession
 from studytool.tui.bars import ends, key_hints, meter, plain, rule
 from studytool.tui.base_screen import BaseScreen
-from studytool.tui.summary_view import what_is_next
+from studytool.tui.review_screen import what_is_next
 
 FAULTS_LISTED = 2
 METER_WIDTH = 16
-KEYS = [("Enter", "start"), ("↑↓", "choose a topic"), ("t", "theme"), ("?", "help"), ("q", "leave")]
+KEYS = [
+    ("Enter", "review"),
+    ("p", "practise"),
+    ("↑↓", "choose a topic"),
+    ("t", "theme"),
+    ("?", "help"),
+    ("q", "leave"),
+]
 
 
 class TodayScreen(BaseScreen):
@@ -44,7 +52,11 @@ class TodayScreen(BaseScreen):
             self._cursor = (self._cursor + move) % (len(self._topics) + 1)
             self._draw()
         elif event.key in ("enter", "space", "r"):
-            self.study.start_review(self._scope)
+            self.study.start(ReviewSession, self._scope)
+        elif event.key == "p":
+            from studytool.study.practice import PracticeSession
+
+            self.study.start(PracticeSession, self._scope)
         elif event.key == "q":
             self.app.exit()
         else:
@@ -72,7 +84,9 @@ class TodayScreen(BaseScreen):
             Text.assemble((str(n), "chosen"), f" {noun}") for n, noun in figures
         )
         if counts.due or counts.new:
-            advice = self.study.last_summary or "Press Enter to start."
+            advice = (
+                self.study.last_summary or "Press Enter to review, or p to practise with the tutor."
+            )
         else:
             advice = f"All done. {what_is_next(collection, agenda)}"
         lines: list[RenderableType] = [waiting, Text(advice, "muted")]

@@ -105,3 +105,20 @@ def test_a_failed_export_leaves_the_old_file_whole(tmp_path, monkeypatch):
     result = run("export", path, "--topic", "pruning")
     assert result.exit_code == 1 and "No space left" in result.stderr
     assert (path.read_bytes(), list(path.parent.iterdir())) == (before, [path])
+
+
+def test_quizzes_are_plain_cards_and_extras_get_a_later_subdeck(anki, home, clock):
+    choice = {"id": "c", "front": "Q", "right": "yes", "wrong": [{"option": "no", "why": "Oh."}]}
+    order = {"id": "o", "front": "Q", "steps": ["one", "two"], "tags": ["beyond"]}
+    write_cards(home, choice, order, {"id": "e", "front": "Q", "checklist": ["a point"]})
+    assert export_into(anki, home, clock) == {"new": 3}
+    for name, asked, answered in (
+        ("c", "yes", "Oh."),
+        ("o", "two", "B one"),
+        ("e", "Write", "a point"),
+    ):
+        card = card_of(anki, f"mine/{name}")
+        assert asked in text_of(card.question()) and answered not in text_of(card.question())
+        assert answered in text_of(card.answer())
+    assert anki.decks.name(card_of(anki, "mine/o").did) == "mine::beyond the notes::things"
+    assert export_into(anki, home, clock) == {"duplicate": 3}

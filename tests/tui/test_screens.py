@@ -10,7 +10,7 @@ from studytool.tui.looks import PALETTES
 
 async def test_from_today_to_the_summary_and_back(home, clock):
     write_cards(home, "a", {"id": "c", "cloze": "Gini is {{c1::zero}}"})
-    async with running(home, clock, straight_to_review=False) as pilot:
+    async with running(home, clock, session=None) as pilot:
         assert "2 new cards" in screen(pilot)
         await pilot.press("enter", "3")
         assert "Q a" in screen(pilot) and "A a" not in screen(pilot)
@@ -78,7 +78,7 @@ async def test_markup_in_cards_and_names_stays_text(home, clock):
     card = {"id": "a", "front": "E[Y] and x[i] [/] x<s and y>t", "back": "[bold]b"}
     write_cards(home, card, skill("s", "[/]"), topic="[/red]")
     write(home / "cards", "[b].yaml", "'[/]': 1")
-    async with running(home, clock, straight_to_review=False) as pilot:
+    async with running(home, clock, session=None) as pilot:
         assert "[/red]" in screen(pilot) and "'[/]'" in screen(pilot)
         await pilot.press("enter", "space")
         for shown in (card["front"], card["back"], "[/red]", "1 fault in your cards"):
@@ -88,7 +88,7 @@ async def test_markup_in_cards_and_names_stays_text(home, clock):
 
 
 async def test_one_topic_can_be_chosen_and_the_look_is_remembered(home, clock):
-    async with running(home, clock, decks=(), straight_to_review=False) as pilot:
+    async with running(home, clock, decks=(), session=None) as pilot:
         await pilot.press("t", "up", "enter")
         assert screen(pilot).startswith("  in-practice")
     assert load_settings(home).theme == "light"
@@ -118,3 +118,47 @@ def test_contrast(palette):
         for ink in palette.keys() - {"background", "panel"}:
             dark, light = sorted(map(luminance, (palette[paper], palette[ink])))
             assert light / dark >= 4.5
+
+
+async def test_the_tutor(home, clock):
+    write_cards(home, skill("a"), skill("b"), skill("c"))
+    async with running(home, clock, session=None) as pilot:
+        await pilot.press("p", "ctrl+t")
+        assert "Residual sum of squares" in screen(pilot)
+        await pilot.press("escape", "ctrl+n")
+        assert pilot.app.session.turn.card.id == "mine/b"
+        for miss in range(3):
+            mean = pilot.app.session.turn.attempt.part
+            await pilot.press(*mean.written(3 * mean.value), "enter", "ctrl+g")
+            assert "That is the sum" in screen(pilot)
+            assert ("keeps coming back" in screen(pilot)) == (miss == 2)
+            await pilot.press("enter")
+            assert ("A similar question" in screen(pilot)) == (miss == 0)
+        for _ in range(2):
+            for part in pilot.app.session.turn.attempt.problem.parts:
+                await pilot.press(*part.answer, "enter")
+            await pilot.press("enter")
+        for shown in ("After 5 questions", "✓ c  2 of 2 right", "• b  0 of 3 right", "3× sum"):
+            assert shown in screen(pilot)
+        await pilot.press("enter")
+        assert "question 6" in screen(pilot)
+
+
+async def test_a_choice_and_a_checklist(home, clock):
+    choice = {
+        "id": "c",
+        "front": "Leaf?",
+        "right": "yes",
+        "wrong": [{"option": "no", "why": "Oh."}],
+    }
+    write_cards(home, choice, {"id": "e", "front": "Explain", "checklist": ["one", "two", "three"]})
+    async with running(home, clock) as pilot:
+        await pilot.press("ctrl+t")
+        assert "once you have answered" in screen(pilot)
+        await pilot.press(pilot.app.session.turn.attempt.part.answer.lower(), "enter")
+        assert "Oh." in screen(pilot) and "[ 3 Good 10 min ]" in screen(pilot)
+        await pilot.press("4", "y")
+        assert "Write your answer down" in screen(pilot) and "one" not in screen(pilot)
+        await pilot.press("space", "n", "backspace", "y", "n", "y")
+        for shown in ("2 of 3 marks", "✓ one", "✗ two", "[ 2 Hard"):
+            assert shown in screen(pilot)

@@ -1,0 +1,31 @@
+"""`studytool practice`."""
+
+from collections.abc import Sequence
+
+import click
+
+from studytool.cli.common import scope_options
+from studytool.cli.screens import run_app
+from studytool.errors import UserError
+from studytool.store.catalogue import Scope
+from studytool.store.collection import Collection
+from studytool.study.practice import PracticeSession
+
+
+@click.command("practice")
+@click.argument("card_ids", metavar="[ID]...", nargs=-1)
+@scope_options
+@click.option("--level", type=click.IntRange(1, 3), help="Keep every problem at this level.")
+def command(
+    card_ids: Sequence[str], decks: Sequence[str], topics: Sequence[str], level: int | None
+) -> None:
+    """Practise problems with the tutor, weakest first."""
+
+    def start(collection: Collection, scope: Scope) -> PracticeSession:
+        cards = [collection.catalogue.find(typed) for typed in card_ids]
+        for card in cards:
+            if not card.can_be_practised:
+                raise UserError(f"{card.id} is a card that you mark yourself: use `review`.")
+        return PracticeSession(collection, scope, only=[card.id for card in cards], level=level)
+
+    run_app(decks, topics, start)

@@ -1,0 +1,148 @@
+"""The tutor: one question at a time, each chosen from how the last ones went."""
+
+from collections.abc import Callable, Sequence
+from itertools import takewhile
+
+from studytool.content.note import Card
+from studytool.errors import UserError
+from studytool.scheduling.memory import Grade
+from studytool.scheduling.state import TOP_LEVEL, CardState, strength
+from studytool.store.catalogue import EVERYTHING, Scope
+from studytool.store.collection import Collection
+from studytool.study.sitting import Action, Sitting, random_seed
+
+QUESTIONS_PER_SUMMARY = 5
+MISSES_BEFORE_MOVING_ON = 3
+SUCCESSES_BEFORE_MOVING_ON = 2
+RESTING = 3  # how many other cards come before one returns
+
+Choice = tuple[Card, int, str]
+"""A card, a level, and why it is being asked."""
+
+
+def was_missed(action: Action) -> bool:
+    """A mark was lost, and the student did not overrule that with Good or Easy."""
+    attempt = action.turn.attempt
+    lost_a_mark = attempt is not None and attempt.problem.share_earned(attempt.marks) < 1
+    return Grade(action.event.data["grade"]) <= (Grade.HARD if lost_a_mark else Grade.AGAIN)
+
+
+class PracticeSession(Sitting):
+    mode = "practice"
+
+    def __init__(
+        self,
+        collection: Collection,
+        scope: Scope = EVERYTHING,
+        seeds: Callable[[], int] = random_seed,
+        only: Sequence[str] = (),
+        level: int | None = None,
+    ) -> None:
+        """`only` names cards, and `level` fixes how hard every problem is."""
+        super().__init__(collection, scope, seeds)
+        self._only, self._fixed_level = only, level
+        self._skipped: list[tuple[int, str]] = []
+        self.reason = ""
+        self.at_summary = False
+        self._ask(self._fresh)
+        if self.turn is None:
+            raise UserError(
+                "There is nothing to practise here: no problem or quiz card that is not suspended "
+                "or buried. Choose another topic, or use `studytool review`."
+            )
+
+    def carry_on(self) -> None:
+        self.at_summary = False
+        self._ask(self._next)
+
+    def skip(self) -> None:
+        """On to something else, with nothing recorded."""
+        self._skipped.append((len(self.actions), self._current.card.id))
+        self._ask(self._fresh)
+
+    def prepare(self) -> None:
+        """The next question depends on this one's marks, so only its code can be loaded."""
+        from studytool.content.problem import all_generators
+
+        all_generators()
+
+    def _advance(self) -> None:
+        is_review = self.actions[-1].event.kind == "review"
+        if is_review and len(self.reviews) % QUESTIONS_PER_SUMMARY == 0:
+            self.turn, self.at_summary = None, True
+        else:
+            self._ask(self._next if is_review else self._fresh)
+
+    def _took_back(self, action: Action) -> None:
+        self.at_summary, self.reason = False, ""
+
+    def _ask(self, choose: Callable[[], Choice | None]) -> None:
+        while choice := choose():
+            card, level, self.reason = choice
+            if attempt := self._draw(card, self._fixed_level or level):
+                self._show(card, attempt)
+                return
+            choose = self._fresh
+        self.turn = None
+
+    def _next(self) -> Choice | None:
+        last = self.reviews[-1]
+        card, attempt = last.turn.card, last.turn.attempt
+        if not card.is_skill or attempt is None:
+            return (self._on_the_same_topic(card) if was_missed(last) else None) or self._fresh()
+        level = self.collection.catalogue.state(card.id).level
+        run = list(takewhile(lambda action: action.turn.card == card, reversed(self.reviews)))
+        misses = len(list(takewhile(was_missed, run)))
+        if misses == 1:
+            return card, attempt.level, "A similar question"
+        if 1 < misses < MISSES_BEFORE_MOVING_ON:
+            easier = max(1, attempt.level - 1)
+            return card, easier, "An easier one" if easier < attempt.level else "One more like it"
+        successes = sum(not was_missed(action) for action in run)
+        if misses or successes >= SUCCESSES_BEFORE_MOVING_ON or attempt.level == TOP_LEVEL:
+            return self._fresh()
+        if last.event.data["grade"] == Grade.HARD or self._fixed_level:
+            return card, attempt.level, "One more like it"
+        return card, max(level, attempt.level + 1), "A harder one"
+
+    def _pool(self) -> list[tuple[Card, CardState]]:
+        """A quiz card has one answer, so it is asked only once in a sitting."""
+        asked, today = {action.turn.card.id for action in self.actions}, self.collection.today
+        return [
+            (card, state)
+            for card, state in self.collection.catalogue.practice_cards(self.scope)
+            if (card.id in self._only or not self._only)
+            and (card.is_skill or card.id not in asked)
+            and not (state.suspended or state.buried_day == today or card.id in self._unusable)
+        ]
+
+    def _fresh(self) -> Choice | None:
+        """The weakest card that is not resting or, within a chosen topic, the next in order."""
+        visits = [(index + 1, action.turn.card.id) for index, action in enumerate(self.actions)]
+        history = [card_id for _, card_id in sorted(visits + self._skipped, key=lambda v: v[0])]
+        latest_first = list(dict.fromkeys(reversed(history)))
+        in_order = bool(self.scope.topics or self._only)
+        resting = latest_first if in_order else latest_first[:RESTING]
+        skipped = {card_id for _, card_id in self._skipped}
+        model, today = self.collection.model, self.collection.today
+
+        def rank(entry: tuple[Card, CardState]) -> tuple[int, bool, float]:
+            card, state = entry
+            rest = len(resting) - resting.index(card.id) if card.id in resting else 0
+            return rest, card.id in skipped, 0 if in_order else strength(state, today, model)
+
+        pool = self._pool()
+        if not pool:
+            return None
+        card, state = min(pool, key=rank)
+        return card, state.level, "" if in_order or state.is_new else "Your weakest just now"
+
+    def _on_the_same_topic(self, missed: Card) -> Choice | None:
+        topic = (missed.note.deck, missed.note.topic)
+        near = [
+            entry for entry in self._pool() if (entry[0].note.deck, entry[0].note.topic) == topic
+        ]
+        if not near:
+            return None
+        card, state = min(near, key=lambda entry: entry[0].is_skill)
+        return card, state.level, "Another on the same topic"

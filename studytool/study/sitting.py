@@ -1,0 +1,168 @@
+"""What review and practice share: showing a card, grading it, and taking that back."""
+
+from __future__ import annotations
+
+import random
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, ClassVar
+
+from studytool.content.note import Card
+from studytool.errors import UserError
+from studytool.scheduling.answering import outcomes
+from studytool.scheduling.days import Day, Millis
+from studytool.scheduling.memory import Grade
+from studytool.scheduling.state import CardState, Outcome, Review
+from studytool.store.catalogue import EVERYTHING, Scope
+from studytool.store.collection import Collection
+from studytool.store.events import Event, Kind, review_event, undo_event
+
+if TYPE_CHECKING:  # the code for problems is loaded when one is drawn
+    from studytool.study.attempt import Attempt
+
+
+def random_seed() -> int:
+    return random.randrange(1_000_000)
+
+
+@dataclass
+class Turn:
+    """One card on the screen."""
+
+    card: Card
+    state: CardState
+    shown_at: Millis
+    attempt: Attempt | None = None
+    revealed: bool = False
+    undone: Event | None = None
+    """The action whose undoing brought this card back."""
+
+    @property
+    def is_answered(self) -> bool:
+        return self.attempt.is_finished if self.attempt else self.revealed
+
+    @property
+    def open_attempt(self) -> Attempt | None:
+        """The attempt, while it is taking answers. A checklist stays hidden until asked for."""
+        is_hidden = self.card.note.kind == "explain" and not self.revealed
+        return None if self.is_answered or is_hidden else self.attempt
+
+
+@dataclass(frozen=True)
+class Action:
+    """Something done in this sitting."""
+
+    event: Event
+    turn: Turn
+
+
+class Sitting(ABC):
+    mode: ClassVar[str]
+
+    def __init__(
+        self,
+        collection: Collection,
+        scope: Scope = EVERYTHING,
+        seeds: Callable[[], int] = random_seed,
+    ) -> None:
+        self.collection, self.scope, self._seeds = collection, scope, seeds
+        self.actions: list[Action] = []
+        self.warnings: list[str] = []
+        self.turn: Turn | None = None
+        self._unusable: set[str] = set()
+        self._offered: tuple[CardState, Day, dict[Grade, Outcome]] | None = None
+
+    @abstractmethod
+    def _advance(self) -> None:
+        """Show the next card, or none."""
+
+    @abstractmethod
+    def _took_back(self, action: Action) -> None:
+        """Return to how things stood before `action`."""
+
+    @abstractmethod
+    def prepare(self) -> None:
+        """Use a moment while the student reads."""
+
+    @property
+    def reviews(self) -> list[Action]:
+        return [action for action in self.actions if action.event.kind == "review"]
+
+    def outcomes(self) -> dict[Grade, Outcome]:
+        """What each grade would do. What is shown is what `grade` then records."""
+        turn, collection = self._current, self.collection
+        basis = (turn.state, self._day_of(turn))
+        if self._offered is None or self._offered[:2] != basis:
+            workload = partial(collection.agenda().workload, card_id=turn.card.id)
+            options, model = collection.settings.options, collection.model
+            offered = outcomes(*basis, options, model, workload, is_skill=turn.card.is_skill)
+            self._offered = (*basis, offered)
+        return self._offered[2]
+
+    def grade(self, grade: Grade) -> None:
+        """The review is on disk before the next card is chosen."""
+        turn, now = self._current, self.collection.now()
+        if not turn.is_answered:
+            raise ValueError("A card is graded after it is answered.")
+        self.collection.catch_up()
+        turn.state = self.collection.catalogue.state(turn.card.id)
+        at = max(now, turn.state.last_at + 1)
+        review = Review(at, self._day_of(turn), grade, self.outcomes()[grade], turn.card.is_skill)
+        duration = max(0, now - turn.shown_at)
+        duration += turn.undone.data.get("duration", 0) if turn.undone else 0
+        answers = turn.attempt.record() if turn.attempt else None
+        self._act(review_event(turn.card.id, review, duration, answers, self.mode))
+
+    def set_aside(self, how: Kind) -> None:
+        """Suspend or bury the card."""
+        self._act(self.collection.event(self._current.card.id, how))
+
+    def undo(self) -> Action | None:
+        """Takes back the last thing done in this sitting, never another copy's."""
+        if not self.actions:
+            return None
+        action, collection = self.actions[-1], self.collection
+        collection.record([undo_event(action.event, collection.now(), collection.today)])
+        self.actions.pop()
+        self._took_back(action)
+        # A problem's working has been seen, so it returns marked, for another grade.
+        self._show(action.turn.card, action.turn.attempt, undone=action.event)
+        return action
+
+    def finish(self) -> None:
+        """A problem that was marked but not yet graded takes its proposed grade."""
+        if self.turn and self.turn.attempt and self.turn.is_answered and not self.turn.undone:
+            self.grade(self.turn.attempt.grade)
+
+    @property
+    def _current(self) -> Turn:
+        if self.turn is None:
+            raise ValueError("No card is on the screen.")
+        return self.turn
+
+    def _day_of(self, turn: Turn) -> Day:
+        return max(self.collection.today, turn.state.last_day)
+
+    def _act(self, event: Event) -> None:
+        (saved,) = self.collection.record([event])
+        self.actions.append(Action(saved, self._current))
+        self._advance()
+
+    def _show(self, card: Card, attempt: Attempt | None, undone: Event | None = None) -> None:
+        state = self.collection.catalogue.state(card.id)
+        self.turn = Turn(card, state, self.collection.now(), attempt, undone=undone)
+        self._offered = None
+
+    def _draw(self, card: Card, level: int) -> Attempt | None:
+        """None, with a warning, for a card that cannot be set."""
+        from studytool.study.attempt import Attempt
+
+        try:
+            return Attempt.at(card.note, self._seeds(), level)
+        except UserError as error:
+            if card.id not in self._unusable:
+                self.warnings.append(f"{card.id} was skipped. {error}")
+            self._unusable.add(card.id)
+            return None
