@@ -1,0 +1,72 @@
+import re
+from fractions import Fraction
+from itertools import count
+
+from solvers.common import leaf_for, numbers
+
+
+def leaf_depths(figure):
+    return [1 + depth for branch in figure.branches for depth in leaf_depths(branch)] or [0]
+
+
+def count_nodes(asked):
+    if asked.trees:
+        depths = leaf_depths(asked.trees[0])
+        return [len(depths), repr(asked.trees[0]).count("?"), max(depths)]
+    given, *changes = numbers(asked.text)
+    if changes:
+        added, branch = changes
+        splits = (given - 1) / 2
+        return [given - splits, given - splits + added, splits + added - (branch - 1)]
+    if f"{given} splits" in asked.text:
+        return [given + 1, 2 * given + 1]
+    return [given - 1, 2 * given - 1]
+
+
+def least_depth(leaves):
+    return next(depth for depth in count() if 2**depth >= leaves)
+
+
+def size_limits(asked):
+    given = numbers(asked.text.replace("one row", "1 row"))
+    if len(given) == 1:
+        return [least_depth(given[0]), given[0] - 1]
+    rows, depth, *least = given
+    if not least:
+        return [min(2**depth, rows), min(2**depth, rows) - 1]
+    most = min(2**depth, rows // least[0])
+    return [2**depth, most, least_depth(most)]
+
+
+def full_line(picture, boxes):
+    """(predictor, cut, lower boxes, upper boxes) of the only line that crosses all of `boxes`."""
+    found = []
+    for axis, start, end in ((picture.x, "left", "right"), (picture.y, "bottom", "top")):
+        for line, cut in enumerate(axis.cuts, 1):
+            lower = [box for box in boxes if getattr(box, end) <= line]
+            upper = [box for box in boxes if getattr(box, start) >= line]
+            if lower and upper and len(lower) + len(upper) == len(boxes):
+                found.append((axis.name, cut, lower, upper))
+    assert len(found) == 1, "more than one tree gives this partition"
+    return found[0]
+
+
+def in_order(picture, boxes):
+    if len(boxes) == 1:
+        return [boxes[0].label]
+    return [label for side in full_line(picture, boxes)[2:] for label in in_order(picture, side)]
+
+
+def boxes_to_tree(asked):
+    (picture,) = asked.partitions
+    if asked.trees:
+        leaves = {}
+        for box in picture.boxes:
+            edges = ((picture.x, box.left), (picture.y, box.bottom))
+            corner = {axis.name: Fraction([0, *axis.cuts][line]) for axis, line in edges}
+            leaves[box.label] = leaf_for(asked.trees[0], corner)
+        leaf, letter = (re.search(r"(\w+)\?", prompt)[1] for prompt in asked.prompts)
+        return [next(box for box in leaves if leaves[box] == leaf), leaves[letter]]
+    name, cut, yes, no = full_line(picture, picture.boxes)
+    below = [full_line(picture, yes if "'yes'" in p else no)[1] for p in asked.prompts[2:-1]]
+    return [name, cut, *below, in_order(picture, picture.boxes)]
