@@ -1,0 +1,49 @@
+import re
+from fractions import Fraction
+
+from solvers.common import data_rows, numbers, rss, scored_cuts, sides, sole_best
+
+
+def cuts_on(rows, name):
+    return [cut for _, predictor, cut in scored_cuts(rows) if predictor == name]
+
+
+def list_cuts(asked):
+    rows, answers = data_rows(asked.tables[0]), []
+    for prompt in asked.prompts:
+        if prompt.startswith("How many"):
+            answers.append(len(scored_cuts(rows)))
+            continue
+        box = re.search(r"box (\w+) ([<≥]) (\d+(?:\.\d+)?)", prompt)
+        inside = sides(rows, box[1], Fraction(box[3]))[box[2] == "≥"] if box else rows
+        answers.append(cuts_on(inside, re.search(r"cuts on (\w+)", prompt)[1]))
+    return answers
+
+
+def fill_cut_table(asked):
+    rows, totals = data_rows(asked.tables[0]), {}
+    for letter, question, *_ in asked.tables[1].rows:
+        name, cut = question.split(" < ")
+        totals[letter] = sum(map(rss, sides(rows, name, Fraction(cut))))
+    return [*totals.values(), sole_best(totals, key=totals.get)]
+
+
+def drop_of_means(n_left, left, n_right, right):
+    """By the definition, on rows that each sit at their side's mean."""
+    return rss([({}, left)] * n_left + [({}, right)] * n_right)
+
+
+def rss_drop(asked):
+    (table,) = asked.tables
+    if new := re.search(r"Now (R\d) is split.*", asked.text):
+        losses = dict(zip(table.rows[0][1:], map(int, table.rows[1][1:]), strict=True))
+        before, after = losses.pop(new[1]), sum(numbers(new[0]))
+        return [before - after, sum(losses.values()) + after]
+    total = int(re.search(r"RSS of (\d+)", asked.text)[1])
+    if table.header:
+        drops = [drop_of_means(*map(int, row[1:])) for row in table.rows]
+        return [*drops, total - sole_best(drops, key=lambda drop: -drop)]
+    rows = data_rows(table)
+    name, cut = re.search(r"(\w+) < (\d+(?:\.\d+)?)", asked.text).groups()
+    drop = rss(rows) - sum(map(rss, sides(rows, name, Fraction(cut))))
+    return [rss(rows), drop, total - drop]
