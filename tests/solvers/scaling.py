@@ -1,0 +1,54 @@
+import math
+import re
+from fractions import Fraction
+
+from solvers.common import best_split, data_rows, mean, numbers, sides, sole_best
+
+
+def rescale_predictor(asked):
+    formula = re.search(r"Z = (.*?), and", asked.text)[1]
+
+    def converted(x):
+        if "log₂" in formula:
+            return Fraction(math.log2(x))
+        if "×" in formula:
+            return x * numbers(formula)[0]
+        centre, divisor = numbers(formula)
+        return (x - centre) / divisor
+
+    rows = [({"Z": converted(*x.values())}, y) for x, y in data_rows(asked.tables[0])]
+    total, _, cut = best_split(rows)
+    answers = [cut, total, *([2**cut] if "log₂" in formula else [])]
+    if "predict" in asked.prompts[-1]:
+        point = converted(numbers(asked.prompts[-1])[0])
+        answers.append(mean(sides(rows, "Z", cut)[point >= cut]))
+    return answers
+
+
+def rescale_response(asked):
+    factor, shift = [*numbers(re.search(r"replaced by (.*?), and", asked.text)[1]), 0][:2]
+    if asked.trees:
+        (tree,) = asked.trees
+        leaves = dict(branch.label.split(": ") for branch in tree.branches)
+        old = Fraction(leaves[re.search(r"R\d", asked.prompts[-2])[0]])
+        loss = int(re.search(r"RSS is (\d+)", asked.text)[1])
+        return [*numbers(tree.label), shift + factor * old, factor**2 * loss][-len(asked.prompts) :]
+    alpha = int(re.search(r"α = (\d+)", asked.text)[1])
+    sizes, losses = (map(int, row[1:]) for row in asked.tables[0].rows)
+    new = {size: factor**2 * loss for size, loss in zip(sizes, losses, strict=True)}
+    return [
+        new[numbers(asked.prompts[0])[0]],
+        factor**2 * alpha,
+        sole_best(new, key=lambda size: new[size] + alpha * size),
+    ]
+
+
+def standardise(asked):
+    row = asked.tables[0].rows[0]
+    values = [Fraction(cell) for cell in row[1:]]
+    if row[0] == "training":
+        return [(numbers(asked.prompts[0])[0] - values[0]) / values[1]]
+    centre = sum(values) / len(values)
+    sd = math.sqrt(sum((x - centre) ** 2 for x in values) / (len(values) - ("n − 1" in asked.text)))
+    back = [centre + numbers(prompt)[0] * sd for prompt in asked.prompts[3:]]
+    return [centre, sd, (numbers(asked.prompts[2])[0] - centre) / sd, *back]
