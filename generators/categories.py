@@ -13,8 +13,8 @@ from studytool.content.problem import Problem, generator, require
 from studytool.trees import Node, Tree, grow
 from studytool.working.wording import equals
 
-from .levels import SETTINGS, Setting, counting_problem
-from .scenarios import with_whole_mean
+from .support.levels import SETTINGS, Setting, counting_problem
+from .support.scenarios import with_whole_mean
 
 Group = frozenset[Item]
 

@@ -12,7 +12,7 @@ from studytool.content.parts import ChoicePart, Mistake, NumberPart, Part
 from studytool.content.problem import Problem, generator, require
 from studytool.working.wording import added, adds_up
 
-from .class_error_parts import (
+from .support.class_error_parts import (
     Matrix,
     cost_part,
     deviance_part,
@@ -23,7 +23,7 @@ from .class_error_parts import (
     threshold_part,
     wrong_calls_part,
 )
-from .class_scenarios import (
+from .support.class_scenarios import (
     PLACES,
     Counts,
     Setting,

@@ -15,7 +15,7 @@ from studytool.working.cuts import cut_table
 from studytool.working.figures import tree_figure
 from studytool.working.wording import asks, class_counts
 
-from .class_scenarios import (
+from .support.class_scenarios import (
     BITS,
     ERROR,
     GINI,
@@ -31,7 +31,7 @@ from .class_scenarios import (
     vote,
     weighted_part,
 )
-from .class_split_parts import (
+from .support.class_split_parts import (
     CLEAR_LEAD,
     by_side,
     choice_part,
@@ -47,7 +47,7 @@ from .class_split_parts import (
     sides_of,
     split_question,
 )
-from .scenarios import cut_of
+from .support.scenarios import cut_of
 
 PLAIN_LEAD = 0.12  # beyond which the winner shows without any sums
 ROUND_SIZES = ((10, 30), (10, 40), (20, 30), (20, 80), (40, 60), (30, 70), (10, 90))

@@ -14,7 +14,7 @@ from studytool.working.figures import tree_figure
 from studytool.working.rss import mean_and_rss
 from studytool.working.wording import added, equals, leaf_names
 
-from .pruning_support import (
+from .support.pruning_support import (
     RSS_KEY,
     TIE_RULE,
     Lettering,
@@ -28,7 +28,7 @@ from .pruning_support import (
     story,
     whole_tree,
 )
-from .scenarios import draw_sample, with_whole_mean
+from .support.scenarios import draw_sample, with_whole_mean
 
 COST_RULE = "The cost of a tree is its RSS + α × its number of leaves."
 CROSSING_RULE = "Two trees tie where α is their difference in RSS over their difference in leaves."

@@ -16,9 +16,9 @@ from studytool.working.cuts import cut_table
 from studytool.working.rss import mean_and_rss
 from studytool.working.wording import adds_up, as_set, asks
 
-from .drops import drop_from_figures, drop_from_means, drop_from_rows
-from .scenarios import Sample, cut_of, draw_sample
 from .splitting import CLEAR_LEAD
+from .support.drops import drop_from_figures, drop_from_means, drop_from_rows
+from .support.scenarios import Sample, cut_of, draw_sample
 
 
 @generator(version=1)

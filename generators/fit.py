@@ -15,12 +15,12 @@ from studytool.working.figures import tree_figure
 from studytool.working.rss import mean_and_rss
 from studytool.working.wording import added, as_set, equals, leaf_names
 
-from .credit import draw_credit
-from .held_out import hold_out
-from .logged import back_to_euros, geometric_mean, whole_power
-from .pooling import pool_three_leaves, pool_two_leaves
-from .scenarios import SCENARIOS, Sample, draw_sample, with_whole_mean
-from .sketches import predictor_of, sketch
+from .support.credit import draw_credit
+from .support.held_out import hold_out
+from .support.logged import back_to_euros, geometric_mean, whole_power
+from .support.pooling import pool_three_leaves, pool_two_leaves
+from .support.scenarios import SCENARIOS, Sample, draw_sample, with_whole_mean
+from .support.sketches import predictor_of, sketch
 
 SHARE = "What share of the variation does the tree explain, from 0 to 1?"
 

@@ -11,11 +11,11 @@ from studytool.content.problem import Problem, generator, require
 from studytool.trees import Surrogate, Tree, grow
 from studytool.working.wording import asks, equals
 
-from .gap_agreement import EITHER_WAY, agreement_part, cut_search, surrogate_cut
-from .gap_routes import routing_problem
-from .gap_scores import scoring_problem
-from .incomplete import SETTINGS, Column, side, table_with_gaps
-from .scenarios import Predictor
+from .support.gap_agreement import EITHER_WAY, agreement_part, cut_search, surrogate_cut
+from .support.gap_routes import routing_problem
+from .support.gap_scores import scoring_problem
+from .support.incomplete import SETTINGS, Column, side, table_with_gaps
+from .support.scenarios import Predictor
 
 
 @generator(version=1)

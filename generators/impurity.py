@@ -13,7 +13,7 @@ from studytool.working.figures import tree_figure
 from studytool.working.routes import route_in_words
 from studytool.working.wording import added, leaf_names
 
-from .class_scenarios import (
+from .support.class_scenarios import (
     BITS,
     ERROR,
     GINI,
@@ -31,7 +31,13 @@ from .class_scenarios import (
     shares,
     vote,
 )
-from .impurity_parts import error_mistakes, fewest_classes, guess_part, largest_part, largest_worked
+from .support.impurity_parts import (
+    error_mistakes,
+    fewest_classes,
+    guess_part,
+    largest_part,
+    largest_worked,
+)
 
 HALVINGS = ((1, 1), (1, 1, 0), (2, 1, 1), (2, 1, 1, 0), (1, 1, 1, 1), (4, 2, 1, 1))
 """Shares whose logs to base 2 are whole."""

@@ -17,7 +17,7 @@ from studytool.trees import Link, Node, PruningPath, Tree, grow, links, prune, p
 from studytool.working.pruning import link_table
 from studytool.working.wording import added, equals, loss_name
 
-from .pruning_support import (
+from .support.pruning_support import (
     RSS_KEY,
     TIE_RULE,
     Lettering,

@@ -14,7 +14,7 @@ from studytool.working.figures import tree_and_boxes, tree_figure
 from studytool.working.routes import route_in_words
 from studytool.working.wording import asks, conditions_to, leaf_names, region
 
-from .scenarios import Sample, draw_sample
+from .support.scenarios import Sample, draw_sample
 
 
 @generator(version=1)

@@ -13,9 +13,9 @@ from studytool.content.problem import Problem, generator, require
 from studytool.trees import Tree, grow, tied_candidates
 from studytool.working.figures import tree_figure
 
-from .response_units import changed, misses_scale, new_rss, pruned_again
-from .scenarios import Predictor, Sample, Scenario, cut_of, draw_sample, with_whole_mean
-from .standard_scores import from_figures, from_values
+from .support.response_units import changed, misses_scale, new_rss, pruned_again
+from .support.scenarios import Predictor, Sample, Scenario, cut_of, draw_sample, with_whole_mean
+from .support.standard_scores import from_figures, from_values
 
 WIDE = range(1, 1025)
 SKEWED = tuple(

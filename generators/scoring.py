@@ -13,7 +13,7 @@ from studytool.working.figures import tree_figure
 from studytool.working.rss import mean_and_rss
 from studytool.working.wording import added, adds_up, equals, leaf_names
 
-from .scenarios import draw_sample, with_whole_mean
+from .support.scenarios import draw_sample, with_whole_mean
 
 RSS_HINT = "Take the leaf's mean from each of its responses, square each miss, and add them up."
 

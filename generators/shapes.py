@@ -10,9 +10,9 @@ from studytool.content.problem import Problem, generator, require
 from studytool.working.figures import tree_figure
 from studytool.working.wording import asks
 
-from .partitions import match_leaves_to_boxes, rebuild_tree
-from .scenarios import SCENARIOS
-from .sketches import plausibly_placed, relabelled, sketch, splits_of
+from .support.partitions import match_leaves_to_boxes, rebuild_tree
+from .support.scenarios import SCENARIOS
+from .support.sketches import plausibly_placed, relabelled, sketch, splits_of
 
 DEPTH = "Depth is the number of questions on the longest path."
 ONE_MORE = "A tree starts as one leaf and each split adds one, so leaves = splits + 1."

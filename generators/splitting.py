@@ -14,7 +14,7 @@ from studytool.working.figures import tree_figure
 from studytool.working.rss import mean_and_rss
 from studytool.working.wording import adds_up, asks, equals, leaf_names
 
-from .scenarios import Sample, cut_of, draw_sample
+from .support.scenarios import Sample, cut_of, draw_sample
 
 CLEAR_LEAD = Fraction(1, 2)  # so that rounding on the way cannot change the winner
 

@@ -14,11 +14,11 @@ from studytool.working.figures import tree_figure
 from studytool.working.rss import mean_and_rss
 from studytool.working.wording import added, as_set, asks, equals
 
-from . import cutting_short as short
-from .cutting_short import Sketch, ends, forks
-from .greedy_trees import greedy_against_best
-from .scenarios import SCENARIOS, Sample, draw_sample
-from .small_drops import crossed_effects, given_drops
+from .support import cutting_short as short
+from .support.cutting_short import Sketch, ends, forks
+from .support.greedy_trees import greedy_against_best
+from .support.scenarios import SCENARIOS, Sample, draw_sample
+from .support.small_drops import crossed_effects, given_drops
 
 
 @generator(version=1)

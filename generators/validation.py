@@ -22,7 +22,7 @@ from studytool.trees import (
 from studytool.working.cuts import cut_table
 from studytool.working.wording import added, asks, equals
 
-from .pruning_support import (
+from .support.pruning_support import (
     alpha_for_any_step,
     clear_least,
     costs_compared,
@@ -30,7 +30,7 @@ from .pruning_support import (
     mistake,
     story,
 )
-from .scenarios import Sample, cut_of, draw_sample, with_whole_mean
+from .support.scenarios import Sample, cut_of, draw_sample, with_whole_mean
 
 ALPHAS = (0, 1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 25, 30, 40)
 # Distances of the folds' errors from their mean, such that the SE is 1, 2 or 3.

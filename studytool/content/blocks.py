@@ -19,7 +19,7 @@ class Table:
     """The row that the working picks."""
 
     def is_numeric(self, column: int) -> bool:
-        return all(not row[column].strip("-−+.,/%0123456789") for row in self.rows)
+        return all(not row[column].strip("-−+.,/%?0123456789") for row in self.rows)
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,11 @@ class TreeFigure:
     label: str
     branches: Sequence["TreeFigure"] = ()
     highlight: bool = False
+
+    @property
+    def replies(self) -> tuple[str, str]:
+        """The words on its branches: none where the node is only named, and asks nothing."""
+        return ("yes", "no") if "?" in self.label else ("", "")
 
 
 @dataclass(frozen=True)

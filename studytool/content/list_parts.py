@@ -80,6 +80,8 @@ def _joined(items: Sequence[Item]) -> str:
 def _items(typed: str, options: Sequence[str]) -> list[Item]:
     if len(typed) > MAX_ANSWER_LENGTH:
         raise Unreadable(f"An answer can have at most {MAX_ANSWER_LENGTH} characters.")
+    if not options:
+        typed = re.sub(r"[^\W\d]\w* *[<=]", " ", typed)  # cuts, written as Years < 4
     text = _BETWEEN.sub(" ", typed).strip().rstrip(".")
     # "1,5; 3,5" has decimal commas, but "1,5,7" and "1.5,3 4" do not.
     has_decimal_commas = not options and "." not in text and re.search(r"[;\s]", text)

@@ -162,7 +162,8 @@ class NumberPart(Part[Fraction]):
     def asked(self) -> str:
         if self.places is None:
             return self.prompt
-        return f"{self.prompt} (to {counted(self.places, 'decimal')})"
+        precision = counted(self.places, "decimal") if self.places else "a whole number"
+        return f"{self.prompt} " + f"(to {precision})".replace(" ", "\N{NO-BREAK SPACE}")
 
     @property
     def tolerance(self) -> Fraction:
@@ -193,7 +194,8 @@ class NumberPart(Part[Fraction]):
         places = places_typed(typed)
         if self.places is None or places is None or places >= self.places:
             return False
-        return read_number(typed) == rounded(target, places)
+        # "No change" is a claim of its own, not a rough form of a small number.
+        return 0 != read_number(typed) == rounded(target, places)
 
     def _asks_for_more(self, typed: str, given: Fraction) -> str | None:
         if self.places is not None and self._too_rough(typed, self.value):
@@ -216,6 +218,11 @@ class ChoicePart(Part[str]):
     def read(self, typed: str) -> str:
         if option := matching_option(typed, self.options):
             return option
+        # A phrase such as "split A" or "the majority" that names one option and denies none.
+        words = set(re.findall(r"[\w.]*\w", typed.casefold()))
+        named = [option for option in self.options if option.casefold() in words]
+        if len(named) == 1 and not words - {named[0].casefold()} & {"not", "no", "or"}:
+            return named[0]
         raise Unreadable(f"Type {self.guidance}.")
 
 

@@ -21,8 +21,10 @@ _FUNCTIONS: dict[str, Callable[[Fraction], float]] = {
     "exp": math.exp,
 }
 _NUMBER = re.compile(r"([0-9.,]*[0-9]\.?)(?:[eE]([+-]?[0-9]+))?( ?%)?")
-# "RSS = ", "R2: " or "Years < " before the number, and dots after it.
-_TRIMMINGS = re.compile(r"^(?:[^\W\d][\w ()]*[=≈~:<]|[=≈~])|[.…]+$")
+# "RSS = ", "R2: " or "Years < " before the number, and a plain unit or dots after it.
+_UNITS = "leaf|leaves|(?:row|split|node|cut|tree|error|bit|nat|euro|litre|crate)s?|kg"
+_TRIMMINGS = re.compile(rf"^(?:[^\W\d][\w ()]*[=≈~:<]|[=≈~])|€| *(?:{_UNITS})?[.…]*$", re.I)
+_GROUPED = re.compile(r"\d{1,3}( \d{3})+")
 _MIXED_NUMBER = re.compile(r"^(-?)(\d+) +(\d+/\d+)$")
 _OPERATORS: dict[type, Callable[[Fraction, Fraction], Fraction]] = {
     ast.Add: operator.add,
@@ -86,7 +88,8 @@ def read_decimal(digits: str) -> Fraction:
 
 
 def _trimmed(typed: str) -> str:
-    return _TRIMMINGS.sub("", typed.strip()).strip()
+    text = _TRIMMINGS.sub("", typed.strip()).strip()
+    return text.replace(" ", "") if _GROUPED.fullmatch(text) else text
 
 
 def _literal(match: re.Match[str]) -> Fraction:

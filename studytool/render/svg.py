@@ -18,10 +18,10 @@ def tree(figure: TreeFigure) -> str:
     shapes = []
     for node in nodes:
         x, y = _centre(node.left, node.right), node.depth * LEVEL + HALF_NODE + 2
-        for branch, word in zip(node.branches, ("yes", "no"), strict=False):
+        for branch, word in zip(node.branches, node.figure.replies, strict=False):
             end, bend = _centre(branch.left, branch.right), y + HALF_NODE + 12
             path = f"M{x} {y + HALF_NODE}V{bend}H{end}V{y + LEVEL - HALF_NODE}"
-            word_x = end + (-16 if word == "yes" else 14)
+            word_x = end + (-16 if end < x else 14)
             drawn = _stroke(f'path d="{path}"') + _label(word_x, bend + 8, word, size=12)
             shapes.append(_group(drawn, branch.figure.highlight))
         width = (node.right - node.left + 2) * CELL

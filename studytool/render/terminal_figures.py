@@ -51,9 +51,17 @@ def tree(figure: TreeFigure, width: int) -> Text:
         if node.branches:
             yes, no = node.branches
             arms = (
-                (yes, yes.centre, "┌" + "yes".center(node.centre - yes.centre - 1, "─")),
+                (
+                    yes,
+                    yes.centre,
+                    "┌" + node.figure.replies[0].center(node.centre - yes.centre - 1, "─"),
+                ),
                 (node, node.centre, "┴"),
-                (no, node.centre + 1, "no".center(no.centre - node.centre - 1, "─") + "┐"),
+                (
+                    no,
+                    node.centre + 1,
+                    node.figure.replies[1].center(no.centre - node.centre - 1, "─") + "┐",
+                ),
             )
             for end, column, arm in arms:
                 canvas.put(

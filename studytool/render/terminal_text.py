@@ -15,6 +15,7 @@ from studytool.render.terminal_tables import hanging, table
 from studytool.render.typesetter import PLAIN, UNBREAKABLE_SPACE
 
 LONGEST_UNBROKEN_FORMULA = 32
+_KEPT_TOGETHER = re.compile(r"\xa0|(?<=\w) [<≤≥] (?=-?\d)")  # as in Years < 4.5
 INLINE_STYLES = {"strong": "bold", "em": "italic", "s": "strike", "code_inline": "maths"}
 
 
@@ -106,12 +107,18 @@ class _Writer:
                 if run in (EMPHASIS_ON, EMPHASIS_OFF):
                     self.in_deletion = run == EMPHASIS_ON
                 elif run:
-                    yield self._styled(Text(printable(run).expandtabs(4)), styles)
+                    yield self._styled(
+                        Text(_KEPT_TOGETHER.sub(_unbreakable, printable(run).expandtabs(4))), styles
+                    )
 
     def _styled(self, text: Text, styles: str) -> Text:
         for style in [*styles.split(), *["chosen"] * self.in_deletion]:
             text.stylize(style)
         return text
+
+
+def _unbreakable(match: re.Match[str]) -> str:
+    return re.sub(r"\s", UNBREAKABLE_SPACE, match[0])
 
 
 def _formula(span: Span) -> Text:

@@ -37,6 +37,8 @@ def region(text):
         ("1234.5", "1,234.5"),
         ("1234.5", "1.234,5"),
         ("10", "010"),
+        ("36", "36 leaves."),
+        ("1548699", "€1 548 699"),
         ("0.81", "-0.25*log2(0.25) - 0.75*log2(3/4)"),
         ("2", "sqrt(4) * ln(exp(1))"),
         ("4.5", "Years < 4.5"),
@@ -148,8 +150,15 @@ def test_unreadable_regions(typed):
 
 def test_choices():
     part = ChoicePart("?", "R2", "hint", options=["R1", "R2"])
-    verdicts = [part.mark(typed).verdict for typed in ("R2", "r_2", "2", "R1", "r", "3")]
-    assert verdicts == ["right"] * 3 + ["wrong"] + ["unreadable"] * 2
+    verdicts = [
+        part.mark(typed).verdict for typed in ("R2", "r_2", "2", "box R2", "R1", "r", "3", "not R2")
+    ]
+    assert verdicts == ["right"] * 4 + ["wrong"] + ["unreadable"] * 3
+
+
+def test_zero_is_a_claim_and_not_a_rough_answer():
+    part = number("0.017", places=3, mistakes=[Mistake("no-change", Fraction(0), "It falls.")])
+    assert part.mark("0").why == "It falls."
 
 
 def test_six_right_parts_are_exactly_full_marks():

@@ -57,7 +57,17 @@ def test_faulty_quizzes(tmp_path, fields, advice):
 
 
 @pytest.mark.parametrize(
-    "typed", ["1.5, 4", "{4, 1.5}", "1,5; 4", "4 and 1,5", "3/2 4.", "1.5,4", "1,5, 4"]
+    "typed",
+    [
+        "1.5, 4",
+        "{4, 1.5}",
+        "1,5; 4",
+        "4 and 1,5",
+        "3/2 4.",
+        "1.5,4",
+        "Age < 1.5, Age < 4",
+        "1,5, 4",
+    ],
 )
 def test_a_set_of_numbers(typed):
     part = SetPart("?", frozenset({Fraction(3, 2), 4}), "hint")

@@ -1,0 +1,1 @@
+"""Settings, data and pieces of working that the generators are built from."""
