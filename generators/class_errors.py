@@ -19,6 +19,7 @@ from .support.class_error_parts import (
     deviance_worked,
     leaf_deviance,
     mean_deviance_part,
+    not_on_training_rows,
     sensitivity_part,
     threshold_part,
     wrong_calls_part,
@@ -80,7 +81,7 @@ def confusion(rng: Random, level: int) -> Problem:
         wrong_calls_part(setting, POSITIVE, matrix, revoted),
         wrong_calls_part(setting, NEGATIVE, matrix, revoted),
         NumberPart(
-            "What is the tree's error rate on these rows?",
+            f"What is the tree's error rate on {'the test' if level == 3 else 'these'} rows?",
             rate,
             hint="Add the two kinds of error, and divide by all the rows that were scored.",
             mistakes=[
@@ -92,7 +93,7 @@ def confusion(rng: Random, level: int) -> Problem:
             places=PLACES,
         ),
     ]
-    drawn = _matrix_table(setting, matrix, by_truth=rng.random() < 0.5)
+    drawn = _matrix_table(setting, matrix)
     working += [
         *[drawn] * (level > 1),
         f"False positives are called {positive} but are truly {negative}: **{alarms}**.\n"
@@ -101,6 +102,7 @@ def confusion(rng: Random, level: int) -> Problem:
     ]
     if level == 3:
         parts.append(sensitivity_part(positive, matrix))
+        parts = not_on_training_rows(parts, _confusion_matrix(trained, votes))
         working.append(f"Sensitivity: {found}/({found} + {misses}) {answer(caught)}")
     return Problem([f"{story} The positive class is {positive}.", table or drawn], parts, working)
 
@@ -113,7 +115,7 @@ def unequal_costs(rng: Random, level: int) -> Problem:
     if level == 3:
         counts = draw_counts(rng, 20, 3)
         costs = [[rng.choice([1, 2, 3, 5, 8]) * (i != j) for j in positions] for i in positions]
-        terms: Block = _matrix_table(setting, costs, by_truth=True, corner="cost")
+        terms: Block = _matrix_table(setting, costs, corner="cost")
     else:
         n = rng.choice([10, 20] if level == 1 else [20, 25, 40, 50])
         few, alarm = rng.randint(1, 2 * n // 5), 1 if level == 1 else rng.randint(2, 3)
@@ -260,12 +262,10 @@ def _confusion_matrix(leaves: Sequence[Counts], votes: Sequence[int]) -> Matrix:
     return [[sum(leaf[i] for leaf, v in called if v == j) for j in classes] for i in classes]
 
 
-def _matrix_table(setting: Setting, matrix: Matrix, by_truth: bool, corner: str = "") -> Table:
-    down, across = ("truly", "predicted") if by_truth else ("predicted", "truly")
-    rows = matrix if by_truth else list(zip(*matrix, strict=True))
+def _matrix_table(setting: Setting, matrix: Matrix, corner: str = "") -> Table:
     return Table(
-        [corner, *(f"{across} {name}" for name in setting.classes)],
-        [[f"{down} {c}", *map(str, row)] for c, row in zip(setting.classes, rows, strict=True)],
+        [corner, *(f"predicted {name}" for name in setting.classes)],
+        [[f"truly {c}", *map(str, row)] for c, row in zip(setting.classes, matrix, strict=True)],
     )
 
 

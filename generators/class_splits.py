@@ -48,6 +48,7 @@ from .support.class_split_parts import (
     split_question,
 )
 from .support.scenarios import cut_of
+from .support.traps import naming
 
 PLAIN_LEAD = 0.12  # beyond which the winner shows without any sums
 ROUND_SIZES = ((10, 30), (10, 40), (20, 30), (20, 80), (40, 60), (30, 70), (10, 90))
@@ -97,7 +98,7 @@ def gain(rng: Random, level: int) -> Problem:
         [
             f"The parent holds both sides: {parent[0]} {setting.classes[0]} and {parent[1]} "
             f"{setting.classes[1]}.",
-            *gain_worked(measure, sides, level),
+            *gain_worked(measure, sides, level, name),
         ],
     )
 
@@ -110,7 +111,6 @@ def same_class_split(rng: Random, level: int) -> Problem:
     old, left, right = (setting.classes[vote(node)] for node in (parent, *sides))
     wrong, before = [errors(side) for side in sides], errors(parent)
     drop = gain_part(measure, sides, f"By how much does the weighted {measure.name} fall?")
-    blind = f"The {measure.name} falls whenever the sides' shares differ, whatever their votes."
     moral = (
         f"Both leaves predict {left}, so the error count cannot see this split. A tree grown by "
         f"{measure.name} may still make it, since it makes one leaf surer of its class. Pruning "
@@ -144,15 +144,13 @@ def same_class_split(rng: Random, level: int) -> Problem:
                 ],
                 places=None,
             ),
-            replace(
-                drop, mistakes=[*drop.mistakes, Mistake("no-gain", Fraction(0), blind)], marks=2
-            ),
+            replace(drop, marks=2),
         ],
         [
             f"The parent predicts {old}, and gets **{before}** wrong. The left leaf predicts "
             f"{left} and the right leaf {right}. Their errors: {wrong[0]} + {wrong[1]} "
             f"**= {sum(wrong)}**.",
-            *gain_worked(measure, sides, level),
+            *gain_worked(measure, sides, level, "fall"),
             moral,
         ],
     )
@@ -164,11 +162,12 @@ def choose_split(rng: Random, level: int) -> Problem:
     setting, first = draw_setting(rng), measures[0]
     splits = dict(zip("AB", _rivals(rng, level, measures), strict=True))
     choices = [choice_part(measure, splits) for measure in measures]
+    scores = [
+        weighted_part(first, sides, f"What is the weighted {first.name} after split {name}?")
+        for name, sides in splits.items()
+    ]
     parts: list[Part[Any]] = [
-        *(
-            weighted_part(first, sides, f"What is the weighted {first.name} after split {name}?")
-            for name, sides in splits.items()
-        ),
+        *(naming(score, "unweighted-mean") if level == 1 else score for score in scores),
         replace(choices[0], follows=lower_of),
         *choices[1:],
     ]
@@ -244,7 +243,7 @@ def best_threshold(rng: Random, level: int) -> Problem:
             data_table({name: values, "Class": labels}),
         ],
         parts,
-        [*working, tree_figure(tree, places=2 if votes_are_clear else None)],
+        [*working, "The tree so far:", tree_figure(tree, places=2 if votes_are_clear else None)],
     )
 
 

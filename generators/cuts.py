@@ -1,6 +1,7 @@
 """Candidate cuts: listing them, scoring each, and the drop in RSS that one brings."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
 from random import Random
@@ -11,7 +12,7 @@ from studytool.content.list_parts import Item, SetPart
 from studytool.content.numbers import in_full, shown
 from studytool.content.parts import ChoicePart, Mistake, NumberPart, Part
 from studytool.content.problem import Problem, generator, require
-from studytool.trees import Candidate, Node, candidates
+from studytool.trees import Candidate, Node, candidates, grow
 from studytool.working.cuts import cut_table
 from studytool.working.rss import mean_and_rss
 from studytool.working.wording import adds_up, as_set, asks
@@ -19,6 +20,7 @@ from studytool.working.wording import adds_up, as_set, asks
 from .splitting import CLEAR_LEAD
 from .support.drops import drop_from_figures, drop_from_means, drop_from_rows
 from .support.scenarios import Sample, cut_of, draw_sample
+from .support.traps import naming
 
 
 @generator(version=1)
@@ -69,13 +71,18 @@ def list_cuts(rng: Random, level: int) -> Problem:
 @generator(version=1)
 def fill_cut_table(rng: Random, level: int) -> Problem:
     sample = _with_a_step(rng, n=level + 2, spacing=2 if level == 1 else 1)
-    table = (_shuffled(rng, sample) if level == 3 else sample).table
     tree = sample.tree(max_leaves=2)
     tried = dict(zip("ABCD", candidates(tree.root), strict=False))
     totals = {letter: tree.root.loss - cut.gain for letter, cut in tried.items()}
     best, runner_up, *_ = sorted(totals, key=totals.__getitem__)
     require(totals[best] and totals[runner_up] - totals[best] >= CLEAR_LEAD)
     require(all(adds_up([side.loss for side in cut.sides()]) for cut in tried.values()))
+
+    printed = sample
+    scores = [_total_part(letter, cut) for letter, cut in tried.items()]
+    if level == 3:
+        printed = _shuffled(rng, sample)
+        scores = _needing_a_sort(scores, printed)
 
     def lowest(*given: Fraction) -> str:
         if given.count(min(given)) > 1:
@@ -105,13 +112,13 @@ def fill_cut_table(rng: Random, level: int) -> Problem:
     return Problem(
         question=[
             f"{sample.story} Fill in the table to find its first split.",
-            table,
+            printed.table,
             blank,
         ],
         parts=[
-            *(_total_part(letter, cut) for letter, cut in tried.items()),
+            *scores,
             ChoicePart(
-                "Which cut is made?",
+                "Which cut is made? Type its letter.",
                 best,
                 hint="RSS measures the misses that are left, so less is better.",
                 mistakes=[
@@ -194,7 +201,7 @@ def _midpoints_working(sample: Sample, node: Node, axis: int) -> str:
 
 def _list_part(prompt: str, sample: Sample, node: Node, parent: Node | None = None) -> SetPart:
     axis = len(sample.names) - 1
-    values = _column(sample, node, axis)
+    values, ys = _column(sample, node, axis), node.responses
     slips: Sequence[tuple[str, Iterable[Item], str]] = [
         ("data-values", values, "Those are the data values. Cuts lie midway between them."),
         (
@@ -203,10 +210,13 @@ def _list_part(prompt: str, sample: Sample, node: Node, parent: Node | None = No
             "No cut can separate two equal values. Drop the repeats first.",
         ),
         ("not-sorted", _between(values), "You paired neighbours in the table. Sort them first."),
-        (
-            "cut-the-response",
-            _between(sorted(set(node.responses))),
-            f"Those are midpoints of the response. Cuts are made on {sample.names[axis]}.",
+        *(
+            (
+                "cut-the-response",
+                midpoints,
+                f"Those are midpoints of the response. Cuts are made on {sample.names[axis]}.",
+            )
+            for midpoints in dict.fromkeys(map(_between, (sorted(set(ys)), sorted(ys), ys)))
         ),
         (
             "parent-cuts",
@@ -214,7 +224,7 @@ def _list_part(prompt: str, sample: Sample, node: Node, parent: Node | None = No
             "Those are the cuts for all the rows. Use only the rows inside the box.",
         ),
     ]
-    return SetPart(
+    part = SetPart(
         prompt,
         frozenset(_cuts_on(node, axis)),
         hint=f"Write the different values of {sample.names[axis]}{' in the box' * bool(parent)} "
@@ -222,6 +232,7 @@ def _list_part(prompt: str, sample: Sample, node: Node, parent: Node | None = No
         mistakes=[Mistake(kind, frozenset(wrong), why) for kind, wrong, why in slips],
         marks=2,
     )
+    return naming(part, "cut-the-response")
 
 
 def _count_part(sample: Sample, root: Node) -> NumberPart:
@@ -254,6 +265,18 @@ def _count_part(sample: Sample, root: Node) -> NumberPart:
         ],
         places=None,
     )
+
+
+def _needing_a_sort(scores: Sequence[NumberPart], printed: Sample) -> list[NumberPart]:
+    root = grow(range(len(printed.rows)), printed.responses, max_leaves=1).root
+    why = f"You split the rows in table order. Sort them by {printed.names[0]} first."
+    slips = [Mistake("not-sorted", root.loss - cut.gain, why) for cut in candidates(root)]
+    first, *middle, last = (
+        replace(score, mistakes=[*score.mistakes, slip])
+        for score, slip in zip(scores, slips, strict=True)
+    )
+    # An end cut often takes off the same row either way, and insisting there is slow.
+    return [first, *(naming(score, "not-sorted") for score in middle), last]
 
 
 def _total_part(letter: str, cut: Candidate) -> NumberPart:

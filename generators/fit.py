@@ -7,7 +7,7 @@ from typing import Any
 
 from studytool.content.blocks import Beside, Block, Table
 from studytool.content.list_parts import OrderPart
-from studytool.content.numbers import shown
+from studytool.content.numbers import rounded, shown
 from studytool.content.parts import ChoicePart, Mistake, NumberPart, Part
 from studytool.content.problem import Problem, generator, require
 from studytool.trees import Tree
@@ -16,11 +16,12 @@ from studytool.working.rss import mean_and_rss
 from studytool.working.wording import added, as_set, equals, leaf_names
 
 from .support.credit import draw_credit
-from .support.held_out import hold_out
+from .support.held_out import REFITTED, hold_out
 from .support.logged import back_to_euros, geometric_mean, whole_power
 from .support.pooling import pool_three_leaves, pool_two_leaves
 from .support.scenarios import SCENARIOS, Sample, draw_sample, with_whole_mean
 from .support.sketches import predictor_of, sketch
+from .support.traps import naming
 
 SHARE = "What share of the variation does the tree explain, from 0 to 1?"
 
@@ -44,7 +45,7 @@ def held_out_mse(rng: Random, level: int) -> Problem:
     test = hold_out(rng, sample, tree, n=2 * level + 1, reach=level + 2)
     require(len(set(test.predictions)) == level + 1)
     predictions = OrderPart(
-        "List the tree's predictions for the test rows, from left to right.",
+        "What does the tree predict for each test row, in table order?",
         test.predictions,
         hint="Send each column of the table down the tree. Yes is left.",
         mistakes=[
@@ -52,13 +53,18 @@ def held_out_mse(rng: Random, level: int) -> Problem:
                 "copied-responses",
                 tuple(test.sample.responses),
                 "Those are the true responses. A prediction is the number in the row's leaf.",
-            )
+            ),
+            Mistake(
+                "listed-the-leaves",
+                tuple(rounded(leaf.mean, 0) for leaf in tree.leaves),
+                "Those are the leaves. Give one prediction for each test row.",
+            ),
         ],
     )
     return Problem(
         question=[
-            f"{sample.story} It is tested on {len(test.leaves)} new {sample.scenario.things}. "
-            "MSE is the mean of the squared misses.",
+            f"{sample.story} It is tested on {len(test.leaves)} {sample.scenario.things} that it "
+            "has not seen. MSE is the mean of the squared misses.",
             tree_figure(tree, places=0),
             test.sample.table,
         ],
@@ -242,17 +248,21 @@ def _training_and_test_mse(rng: Random) -> Problem:
             Beside([titled("training", sample.table), titled("test", test.sample.table)]),
         ],
         parts=[
-            OrderPart(
-                "What do R1, R2 and R3 predict?",
-                tuple(leaf.mean for leaf in names),
-                hint="A leaf predicts the mean response of the training rows that land in it.",
-                mistakes=[
-                    Mistake(
-                        "sum",
-                        tuple(leaf.mean * leaf.n for leaf in names),
-                        "Those are sums. Divide each by the rows in its leaf.",
-                    )
-                ],
+            naming(
+                OrderPart(
+                    "What do R1, R2 and R3 predict?",
+                    tuple(leaf.mean for leaf in names),
+                    hint="A leaf predicts the mean response of the training rows that land in it.",
+                    mistakes=[
+                        Mistake(
+                            "sum",
+                            tuple(leaf.mean * leaf.n for leaf in names),
+                            "Those are sums. Divide each by the rows in its leaf.",
+                        ),
+                        Mistake("refitted-on-test", tuple(map(test.mean_in, names)), REFITTED),
+                    ],
+                ),
+                "refitted-on-test",
             ),
             test.part(
                 with_means,

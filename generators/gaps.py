@@ -16,6 +16,7 @@ from .support.gap_routes import routing_problem
 from .support.gap_scores import scoring_problem
 from .support.incomplete import SETTINGS, Column, side, table_with_gaps
 from .support.scenarios import Predictor
+from .support.traps import naming
 
 
 @generator(version=1)
@@ -100,7 +101,8 @@ def best_surrogate(rng: Random, level: int) -> Problem:
             ),
         ],
         working=[
-            f"Mark each row{f' that has {names[0]}' * bool(gaps)} L for yes and R for no.",
+            f"Leave out the rows that lack {names[0]}. " * bool(gaps)
+            + "For each row, write L where the answer is yes and R where it is no.",
             Table([], [[way[k] for k in kept] for way in ways]),
             *(_agreement_in_words(tree, surrogate, n) for surrogate in found),
             f"The higher agreement wins: **{winner}**."
@@ -133,7 +135,7 @@ def keep_surrogate(rng: Random, level: int) -> Problem:
     larger = rng.randint(n * 3 // 5, n * 4 // 5)
     agree = larger + rng.choice([-1, 1]) * rng.randint(1, n // 6)
     sizes = rng.sample([larger, n - larger], 2)
-    unknown = [rng.randint(1, 1 + n // 25) * (level == 3) for _ in sizes]
+    unknown = [rng.randint(1, 2 + n // 16) * (level == 3) for _ in sizes]
     first = rng.randint(agree * sizes[0] // n - 2, agree * sizes[0] // n + 2)
     same = [first, agree - first]
     differ = [size - a - b for size, a, b in zip(sizes, same, unknown, strict=True)]
@@ -164,18 +166,20 @@ def keep_surrogate(rng: Random, level: int) -> Problem:
         ]
     share, majority = Fraction(agree, n), Fraction(larger, n)
     adjusted, keep = (share - majority) / (1 - majority), agree > larger
+    complete = [a + b for a, b in zip(same, differ, strict=True)]
+    slips = [
+        Mistake(
+            "both-observed-denominator",
+            Fraction(count, sum(complete)),
+            f"You left out the rows that lack {other.name}. They stay in the total{why}.",
+        )
+        for count, why in (
+            (agree, ", and count as not agreeing"),
+            (max(complete), ", and the majority rule can place them"),
+        )
+    ]
     parts: list[NumberPart | ChoicePart] = [
-        agreement_part(
-            "of the surrogate",
-            agree,
-            n,
-            gaps,
-            Mistake(
-                "both-observed-denominator",
-                Fraction(agree, n - sum(unknown)),
-                f"The rows that lack {other.name} stay in the total: they count as not agreeing.",
-            ),
-        ),
+        agreement_part("of the surrogate", agree, n, gaps, slips[0]),
         NumberPart(
             "What agreement does the majority rule get, with no surrogate at all?",
             majority,
@@ -185,6 +189,7 @@ def keep_surrogate(rng: Random, level: int) -> Problem:
                     "one-half", Fraction(1, 2), "It is no coin toss: it takes the larger side."
                 ),
                 Mistake("smaller-side", 1 - majority, "That is the smaller side's share."),
+                slips[1],
             ],
             roundings=0,
         ),
@@ -223,6 +228,13 @@ def keep_surrogate(rng: Random, level: int) -> Problem:
             follows=lambda given, bar, _: (given - bar) / (1 - bar),
         ),
     ]
+    if level == 3:
+        parts = [naming(part, slips[0].id) for part in parts]
+    total = (
+        f"The total is the {sizes[0]} + {sizes[1]} = {n} rows that have {primary.name}. The "
+        f"{sum(unknown)} of them that lack {other.name} stay in, since the split places them and "
+        f"the surrogate fails to. The {gaps} that lack {primary.name} have no side to agree with."
+    )
     working = [
         f"It agrees most when {candidate} goes {side(not flipped)}. "
         * (level == 3)
@@ -237,4 +249,4 @@ def keep_surrogate(rng: Random, level: int) -> Problem:
         f"**{equals(adjusted)}**.",
     ]
     asked = 3 if level == 1 else 4
-    return Problem(question, parts[:asked], working[:asked])
+    return Problem(question, parts[:asked], [total] * (level == 3) + working[:asked])

@@ -37,7 +37,10 @@ from .support.impurity_parts import (
     guess_part,
     largest_part,
     largest_worked,
+    other_class_mistakes,
+    wrong_vote_mistakes,
 )
+from .support.traps import naming
 
 HALVINGS = ((1, 1), (1, 1, 0), (2, 1, 1), (2, 1, 1, 0), (1, 1, 1, 1), (4, 2, 1, 1))
 """Shares whose logs to base 2 are whole."""
@@ -65,6 +68,34 @@ def leaf_vote(rng: Random, level: int) -> Problem:
     share, asked_class = shares(counts)[asked], setting.classes[asked]
     require(share < 1)
     held = ", ".join(f"{rows} {label}" for rows, label in zip(counts, setting.classes, strict=True))
+    chance = NumberPart(
+        f"What probability does {name} give to {asked_class}?",
+        share,
+        hint=f"Find the share of the rows in {name} that are {asked_class}.",
+        mistakes=[
+            Mistake(
+                "whole-data-share",
+                shares(whole)[asked],
+                "That is the share in all the data. Use only the rows in the leaf.",
+            ),
+            Mistake(
+                "odds",
+                share / (1 - share),
+                "Those are odds. Divide by all the leaf's rows.",
+            ),
+            Mistake("complement", 1 - share, f"That is the chance of not {asked_class}."),
+            *other_class_mistakes(setting, counts, asked),
+        ],
+        places=PLACES,
+    )
+    rate = NumberPart(
+        f"What is the training error rate of {name}?",
+        ERROR.of(counts),
+        hint=ERROR.hint,
+        mistakes=[*error_mistakes(counts), *wrong_vote_mistakes(setting, counts, winner)],
+        follows=lambda label, _: 1 - shares(counts)[setting.classes.index(label)],
+        places=PLACES,
+    )
     return Problem(
         question,
         parts=[
@@ -78,33 +109,8 @@ def leaf_vote(rng: Random, level: int) -> Problem:
                 ],
                 options=setting.classes,
             ),
-            NumberPart(
-                f"What probability does {name} give to {asked_class}?",
-                share,
-                hint=f"Find the share of the rows in {name} that are {asked_class}.",
-                mistakes=[
-                    Mistake(
-                        "whole-data-share",
-                        shares(whole)[asked],
-                        "That is the share in all the data. Use only the rows in the leaf.",
-                    ),
-                    Mistake(
-                        "odds",
-                        share / (1 - share),
-                        "Those are odds. Divide by all the leaf's rows.",
-                    ),
-                    Mistake("complement", 1 - share, f"That is the chance of not {asked_class}."),
-                ],
-                places=PLACES,
-            ),
-            NumberPart(
-                f"What is the training error rate of {name}?",
-                ERROR.of(counts),
-                hint=ERROR.hint,
-                mistakes=error_mistakes(counts),
-                follows=lambda label, _: 1 - shares(counts)[setting.classes.index(label)],
-                places=PLACES,
-            ),
+            naming(chance, "other-class") if level == 2 else chance,
+            naming(rate, "errors-of-other-class") if level == 2 else rate,
         ],
         working=[
             *route,
@@ -163,7 +169,9 @@ def gini(rng: Random, level: int) -> Problem:
         "outside the majority class.",
         mistakes=[
             Mistake("not-subtracted", n * value, "Now take off the majority vote's errors."),
-            Mistake("rate-for-count", value - voted / n, f"That is per row. There are {n} rows."),
+            Mistake(
+                "rate-for-count", value - voted / n, f"That is per row. Multiply by the {n} rows."
+            ),
             Mistake("no-difference", Fraction(0), "The vote always backs the likeliest class."),
         ],
         follows=lambda chance: n * chance - voted,
@@ -172,7 +180,7 @@ def gini(rng: Random, level: int) -> Problem:
     require(extra.value >= Fraction(1, 2))
     return Problem(
         question,
-        [guess, extra],
+        [guess, naming(extra, "rate-for-count")],
         [
             f"{why}.",
             *working,

@@ -55,7 +55,11 @@ def rescale_predictor(rng: Random, level: int) -> Problem:
             ],
             places=None,
         ),
-        _same_rss(new, factor),
+        _same_rss(
+            new,
+            ("rss-times-factor-squared", new.loss * factor**2),
+            ("rss-times-factor", new.loss * factor),
+        ),
     ]
     working = _refitted(sample, new, scaled)
     if level == 2:
@@ -101,7 +105,7 @@ def _logged(rng: Random) -> Problem:
                     ),
                 ],
             ),
-            _same_rss(new, Fraction(1)),
+            replace(_same_rss(new, ("rss-logged", Fraction(log2(new.loss)))), places=2),
             NumberPart(
                 f"At what value of {name} does the new cut lie?",
                 Fraction(edge),
@@ -167,15 +171,15 @@ def _cut_unchanged(cut: Fraction) -> Mistake[Fraction]:
     return Mistake("cut-unchanged", cut, "That is the old cut. The new one is in units of Z.")
 
 
-def _same_rss(tree: Tree, factor: Fraction) -> NumberPart:
+def _same_rss(tree: Tree, *rescaled: tuple[str, Fraction]) -> NumberPart:
     why = "RSS measures misses in the response, and no response has changed."
     return NumberPart(
         "What is the new tree's RSS?",
         tree.loss,
         hint="Which rows are in each leaf now, and what are their responses?",
         mistakes=[
-            Mistake("rss-times-factor-squared", tree.loss * factor**2, why),
-            Mistake("rss-times-factor", tree.loss * factor, why),
+            *(Mistake(id, value, why) for id, value in rescaled),
+            Mistake("one-mean", tree.root.loss, "That is the RSS before any split."),
         ],
         places=None,
     )

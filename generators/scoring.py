@@ -13,7 +13,7 @@ from studytool.working.figures import tree_figure
 from studytool.working.rss import mean_and_rss
 from studytool.working.wording import added, adds_up, equals, leaf_names
 
-from .support.scenarios import draw_sample, with_whole_mean
+from .support.scenarios import WITH_MEANS, draw_sample, with_whole_mean
 
 RSS_HINT = "Take the leaf's mean from each of its responses, square each miss, and add them up."
 
@@ -43,6 +43,7 @@ def leaf_rss(rng: Random, level: int) -> Problem:
             tree_figure(tree, places=None),
         ]
     values = leaf.responses
+    drawn: list[Block] = [WITH_MEANS, tree_figure(tree, route_to=leaf)]
     require(leaf.loss >= 2)
     return Problem(
         question,
@@ -86,7 +87,7 @@ def leaf_rss(rng: Random, level: int) -> Problem:
             "A leaf predicts the mean of its responses. Its RSS (residual sum of squares) adds "
             "up the squared misses from that mean.",
             mean_and_rss(name[0].upper() + name[1:], leaf),
-            *([tree_figure(tree, route_to=leaf)] if level == 3 else []),
+            *drawn * (level == 3),
         ],
     )
 
@@ -132,6 +133,7 @@ def tree_rss(rng: Random, level: int) -> Problem:
         working=[
             *(mean_and_rss(name, leaf) for leaf, name in leaves.items()),
             f"The tree's RSS is the sum over its leaves: {added(losses)} **{equals(tree.loss)}**.",
+            WITH_MEANS,
             tree_figure(tree),
         ],
     )

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from fractions import Fraction
+from math import ceil
 from random import Random
 
 from studytool.content.numbers import Exact
 from studytool.content.parts import Mistake, NumberPart
 from studytool.content.problem import Problem, generator, require
 from studytool.working.figures import tree_figure
-from studytool.working.wording import asks
+from studytool.working.wording import asks, equals
 
 from .support.partitions import match_leaves_to_boxes, rebuild_tree
 from .support.scenarios import SCENARIOS
@@ -208,15 +209,11 @@ def _most_leaves_part(prompt: str, depth: int) -> NumberPart:
     )
 
 
-def _least_depth(leaves: Exact) -> int:
-    if leaves < 1 or leaves.denominator != 1:
-        raise ValueError("no tree has that many leaves")
-    return (int(leaves) - 1).bit_length()
+def _least_depth(leaves: int) -> int:
+    return (leaves - 1).bit_length()
 
 
-def _least_depth_part(
-    prompt: str, leaves: int, follows: Callable[..., Exact] | None = None
-) -> NumberPart:
+def _least_depth_part(prompt: str, leaves: int) -> NumberPart:
     depth = _least_depth(leaves)
     return _count(
         prompt,
@@ -225,7 +222,6 @@ def _least_depth_part(
         ("rounded-down", depth - 1, f"That depth has room for only {2 ** (depth - 1)} leaves."),
         ("counted-levels", depth + 1, "One less is enough. Count questions, and not the leaf."),
         ("greatest-depth", leaves - 1, "That is the deepest it can be. A bushy tree is shallower."),
-        follows=follows,
     )
 
 
@@ -286,42 +282,63 @@ def _limits_from_leaves(rng: Random) -> Problem:
 
 
 def _limits_from_rows(rng: Random) -> Problem:
-    depth, least = rng.randint(5, 8), rng.choice([1, 3, 4, 5, 6, 8, 10])
-    rows = rng.randrange(20, 300, 5)
-    by_depth, by_rows = 2**depth, rows // least
-    most = min(by_depth, by_rows)
-    require(by_rows >= 5 and by_rows != by_depth)
-    size = f"at least {least} rows" if least > 1 else "at least one row"
+    depth, least = rng.randint(4, 6), rng.randint(3, 12)
+    by_depth = 2**depth
+    rows = rng.randint(by_depth * least // 2, 3 * by_depth * least // 2)
+    by_rows = rows // least
+    most, looser = sorted([by_depth, by_rows])
+    require(most < looser and rows % least and rows % most)
+    even, lopsided = ceil(Fraction(rows, most)), rows - depth * least
+    no_leaf = "Spare rows make no leaf: round down."
     return Problem(
         question=[
             f"{_a_tree(rng)} is grown on {rows} rows. Its depth may be at most {depth}, and "
-            f"every leaf must hold {size}. {DEPTH}"
+            f"every leaf must hold at least {least} rows. {DEPTH}"
         ],
         parts=[
-            _most_leaves_part("How many leaves would the depth limit alone allow?", depth),
             _count(
-                "At most how many leaves can it have, under both limits?",
+                "At most how many leaves can it have?",
                 most,
-                "How many leaves can the rows fill? Then see which limit is tighter.",
-                ("looser-limit", max(by_depth, by_rows), "Both limits hold: take the smaller."),
-                (
-                    "rounded-up",
-                    min(by_depth, -(-rows // least)),
-                    "Spare rows make no leaf: round down.",
-                ),
-                follows=lambda allowed: min(allowed, by_rows),
+                "Find how many leaves each limit allows on its own. Which is tighter?",
+                ("looser-limit", looser, "Both limits hold, so take the smaller count."),
+                ("rounded-up", min(by_depth, by_rows + 1), no_leaf),
+                ("depth-times-two", 2 * depth, "Each level doubles the leaves, not adds two."),
             ),
-            _least_depth_part(
-                "What is the least depth of a tree with that many leaves?",
-                most,
-                lambda _, leaves: _least_depth(leaves),
+            _count(
+                "At least how many rows must its largest leaf hold?",
+                even,
+                "Share the rows as evenly as you can among as many leaves as you can.",
+                ("rounded-down", even - 1, "Leaves of that size leave some rows over. Round up."),
+                *[("least-leaf", least, "That is the limit. There are too few leaves for that.")]
+                * (least < even - 1),
+                follows=lambda leaves: ceil(rows / leaves),
+            ),
+            _count(
+                f"If its depth is exactly {depth}, at most how many rows can one leaf hold?",
+                lopsided,
+                "Reach that depth with as few leaves as you can, and keep all but one small.",
+                ("one-other-leaf", rows - least, "One other leaf gives a depth of only 1."),
+                ("one-leaf-short", lopsided + least, f"A depth of {depth} needs one more leaf."),
+                ("one-leaf-over", lopsided - least, "You took off the large leaf's own rows too."),
+            ),
+            _count(
+                "With no limit on depth, what is the greatest depth it could reach?",
+                by_rows - 1,
+                "Picture a chain, in which every question cuts off the smallest leaf allowed.",
+                ("counted-levels", by_rows, "The last question ends in two leaves: take one off."),
+                ("least-depth", _least_depth(by_rows), "That is a bushy tree. A chain is deeper."),
+                ("leaf-per-row", rows - 1, f"Every leaf must still hold {least} rows."),
             ),
         ],
         working=[
-            f"Each level can double the leaves, so the depth allows 2^{depth} = **{by_depth}**.",
-            f"With {size} in each, {rows} rows fill at most {by_rows} leaves"
-            + (f" ({rows}/{least}, rounded down)" if rows % least else "")
-            + f". The smaller limit wins: **{most}** leaves.",
-            _least_depth_working(most),
+            f"The depth allows 2^{depth} = {by_depth} leaves. The rows fill at most {by_rows} "
+            f"({rows}/{least}, rounded down). The smaller limit wins: **{most}** leaves.",
+            f"Shared evenly, each leaf gets {rows}/{most} {equals(Fraction(rows, most))} rows. "
+            f"Rows are whole, so some leaf holds at least **{even}**.",
+            f"The fewest leaves that reach depth {depth} are a chain of {depth + 1}. If {depth} of "
+            f"them hold {least} rows each, the other holds {rows} − {depth} × {least} = "
+            f"**{lopsided}**.",
+            f"With no limit on depth, all {by_rows} leaves can hang from one chain. Its depth is "
+            f"{by_rows} − 1 = **{by_rows - 1}**.",
         ],
     )

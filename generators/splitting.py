@@ -14,7 +14,7 @@ from studytool.working.figures import tree_figure
 from studytool.working.rss import mean_and_rss
 from studytool.working.wording import adds_up, asks, equals, leaf_names
 
-from .support.scenarios import Sample, cut_of, draw_sample
+from .support.scenarios import WITH_MEANS, Sample, cut_of, draw_sample
 
 CLEAR_LEAD = Fraction(1, 2)  # so that rounding on the way cannot change the winner
 
@@ -49,6 +49,17 @@ def best_cut(rng: Random, level: int) -> Problem:
         "Which predictor does the best cut use?",
         name,
         hint="Sort the rows by each predictor in turn, and score every cut of both.",
+        mistakes=[
+            Mistake(
+                "worse-predictor",
+                other,
+                f"The best cut on {other} leaves a total RSS of {shown(total_at(other, cut))}. "
+                f"A cut on {name} leaves less.",
+            )
+            for other, cut in best_on.items()
+            if other != name
+        ],
+        marks=2,
         options=tree.names,
     )
     where = NumberPart(
@@ -92,6 +103,7 @@ def best_cut(rng: Random, level: int) -> Problem:
             f"With no split the RSS was {shown(tree.root.loss)}. The winning cut in full:",
             mean_and_rss("Left", left),
             mean_and_rss("Right", right),
+            WITH_MEANS,
             tree_figure(tree),
         ],
     )
@@ -149,7 +161,8 @@ def next_split(rng: Random, level: int) -> Problem:
             Heading("The next split"),
             f"The larger drop wins, so **{boxes[winner]}** is split, at "
             f"{asks(before, best[winner].split)}. The tree's RSS becomes "
-            f"{totals} − {shown(drop)} {equals(after.loss)}. With its leaves numbered afresh:",
+            f"{totals} − {shown(drop)} {equals(after.loss)}. Here it is with each leaf's "
+            "mean, and the leaves numbered afresh:",
             tree_figure(after),
         ],
     )

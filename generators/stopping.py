@@ -15,27 +15,28 @@ from studytool.working.rss import mean_and_rss
 from studytool.working.wording import added, as_set, asks, equals
 
 from .support import cutting_short as short
-from .support.cutting_short import Sketch, ends, forks
+from .support.cutting_short import Outline, ends, forks
 from .support.greedy_trees import greedy_against_best
-from .support.scenarios import SCENARIOS, Sample, draw_sample
+from .support.scenarios import SCENARIOS, WITH_MEANS, Sample, draw_sample
 from .support.small_drops import crossed_effects, given_drops
+from .support.traps import naming
 
 
 @generator(version=1)
 def apply_stopping_rule(rng: Random, level: int) -> Problem:
     if level == 3:
         return _rule_on_data(rng)
-    root = short.draw_sketch(rng, leaves=rng.randint(5, 6) if level == 1 else 7, depth=level + 2)
+    root = short.draw_outline(rng, leaves=rng.randint(5, 6) if level == 1 else 7, depth=level + 2)
     size = rng.choice(forks(root)[1:]).n
     if level == 1:
         limits = Limits(n_stop=size) if rng.random() < 0.8 else Limits(max_depth=2)
     else:
         limits = Limits(max_depth=rng.choice([2, 3, 3, 3]), n_stop=size)
 
-    def stops(node: Sketch) -> object:
+    def stops(node: Outline) -> object:
         return limits.stop(node.n, node.depth)
 
-    def rows(node: Sketch) -> str:
+    def rows(node: Outline) -> str:
         return counted(node.n, "row")
 
     require(len({stops(node) for node in forks(root, stops)} - {None}) == level)
@@ -64,7 +65,7 @@ def apply_stopping_rule(rng: Random, level: int) -> Problem:
             "Work down from the root. Nothing grows below a node that is not split.",
             short.limit_verdicts(root, limits, rows),
             short.figure(root, rows, stops),
-            f"That leaves **{len(leaves)}** leaves. The smallest has **{smallest}** rows.",
+            f"The stopped tree has **{len(leaves)}** leaves. The smallest has **{smallest}** rows.",
         ],
     )
 
@@ -107,8 +108,9 @@ def _rule_on_data(rng: Random) -> Problem:
             short.limit_verdicts(
                 drawn.root, limits, lambda node: f"{asks(drawn, node.split)}? ({node.n} rows)"
             ),
+            WITH_MEANS,
             tree_figure(prune(drawn, [node for node in leaves if node.children])),
-            f"That leaves **{len(leaves)}** leaves. The one for {point} holds "
+            f"The stopped tree has **{len(leaves)}** leaves. The one for {point} holds "
             f"{as_set(leaf.responses)}, so it predicts {leaf.mean * leaf.n}/{leaf.n} "
             f"**{equals(leaf.mean)}**.",
         ],
@@ -139,7 +141,7 @@ def full_tree_error(rng: Random, level: int) -> Problem:
                     Fraction(len(tree.leaves) - 1),
                     "That is the number of splits. There is one more leaf than that.",
                 ),
-                short.counted_nodes(len(tree.leaves)),
+                *short.counted_nodes(len(tree.leaves), n),
             ],
             places=None,
         ),
@@ -155,6 +157,8 @@ def full_tree_error(rng: Random, level: int) -> Problem:
             marks=2,
         ),
     ]
+    if mixed:
+        parts[0] = naming(parts[0], "leaf-per-row")
     total = f"{added(losses)} **{equals(tree.loss)}**" if mixed[1:] else f"**{shown(tree.loss)}**"
     working: list[Block] = [
         f"Growth ends with one leaf for each different {'pair' if level == 3 else 'value'} of "
@@ -169,7 +173,7 @@ def full_tree_error(rng: Random, level: int) -> Problem:
         require(leaf.mean + miss > 0)
         parts.append(
             NumberPart(
-                f"A new {sample.scenario.thing} has {place(leaf)} and {sample.scenario.response} "
+                f"A new row has {place(leaf)} and {sample.scenario.response} "
                 f"= {leaf.mean + miss}. What is the tree's squared error on it?",
                 Fraction(miss**2),
                 hint="Its leaf predicts from the training rows in it, not from the new row.",

@@ -1,6 +1,7 @@
 """What the problems on errors, costs and deviance ask, and the slips that they recognise."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 
 from studytool.content.numbers import rounded
@@ -16,6 +17,7 @@ from .class_scenarios import (
     answer,
     ln,
 )
+from .traps import naming
 
 Matrix = Sequence[Sequence[int]]
 """By true class, then by predicted class."""
@@ -72,6 +74,19 @@ def sensitivity_part(positive: str, matrix: Matrix) -> NumberPart:
         follows=lambda _alarms, missed, _rate: (actual - missed) / actual,
         places=PLACES,
     )
+
+
+def not_on_training_rows(parts: Sequence[NumberPart], trained: Matrix) -> list[NumberPart]:
+    """The parts are the false positives, false negatives, error rate and sensitivity."""
+    (found, misses), (alarms, _) = trained
+    rate = Fraction(alarms + misses, sum(map(sum, trained)))
+    values = Fraction(alarms), Fraction(misses), rate, Fraction(found, found + misses)
+    why = "You scored the training rows. They only fix each leaf's class: score the test rows."
+    slips = [Mistake("training-error", value, why) for value in values]
+    return [
+        naming(replace(part, mistakes=[*part.mistakes, slip]), slip.id)
+        for part, slip in zip(parts, slips, strict=True)
+    ]
 
 
 def cost_part(prompt: str, counts: Counts, costs: Matrix, called: int, over: int) -> NumberPart:

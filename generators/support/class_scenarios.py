@@ -251,7 +251,9 @@ def weighted_part(measure: Measure, sides: Sides, prompt: str) -> NumberPart:
                 "You swapped the weights. Each side is weighted by its own size.",
             ),
             Mistake("not-divided-by-n", after * n, f"That is a total. Divide it by the {n} rows."),
-            Mistake("drop", measure.gain(sides), "That is the drop, not what is left after it."),
+            Mistake(
+                "drop", measure.gain(sides), "That is what the split removes, not what is left."
+            ),
             *measure.base_mistakes(after),
         ],
         places=PLACES,

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from studytool.content.blocks import Block, Table
-from studytool.content.numbers import rounded, shown
+from studytool.content.numbers import counted, rounded, shown
 from studytool.content.parts import ChoicePart, Mistake, NumberPart
 from studytool.content.problem import require
 from studytool.trees import Candidate, Node, candidates
@@ -21,6 +21,7 @@ from .class_scenarios import (
     merged,
 )
 from .scenarios import cut_of
+from .traps import naming
 
 CLEAR_LEAD = 0.006  # so that rounding on the way cannot change the winner
 
@@ -50,13 +51,16 @@ def split_question(
 def gain_part(measure: Measure, sides: Sides, prompt: str) -> NumberPart:
     parent = merged(sides)
     before, after, drop = measure.of(parent), measure.after(sides), measure.gain(sides)
-    return NumberPart(
+    n = sum(parent)
+    part = NumberPart(
         prompt,
         drop,
         hint=f"From the parent's {measure.name}, take the sides' {measure.name} weighted by size.",
         mistakes=[
             Mistake(
-                "impurity-left-over", after, "That is what is left. Take it from the parent's."
+                "impurity-left-over",
+                after,
+                f"That is the {measure.name} after the split. Take it from the parent's.",
             ),
             Mistake(
                 "unweighted-mean",
@@ -69,15 +73,27 @@ def gain_part(measure: Measure, sides: Sides, prompt: str) -> NumberPart:
                 "You took the parent to be half and half. Use its own class shares.",
             ),
             Mistake("negative", -drop, "It is before minus after, so it is positive."),
-            Mistake("times-n", drop * sum(parent), "That is for all the rows. Divide it by n."),
+            Mistake("times-n", drop * n, f"That is a total. Divide it by the {n} rows."),
+            Mistake(
+                "not-divided-by-n",
+                before - after * n,
+                f"You took off the sides' total. Divide that by the {n} rows first.",
+            ),
+            Mistake(
+                "no-gain",
+                Fraction(0),
+                f"Errors can stay the same while {measure.name} improves. It improves whenever "
+                "the two sides have different class shares.",
+            ),
             *measure.base_mistakes(drop),
         ],
         places=PLACES,
         roundings=3,
     )
+    return naming(part, "impurity-left-over", "times-n", "no-gain")
 
 
-def gain_worked(measure: Measure, sides: Sides, level: int) -> list[str]:
+def gain_worked(measure: Measure, sides: Sides, level: int, called: str) -> list[str]:
     before, after, drop = measure.of(merged(sides)), measure.after(sides), measure.gain(sides)
     as_printed = rounded(before, PLACES) - rounded(after, PLACES)
     require(as_printed == rounded(drop, PLACES))
@@ -88,7 +104,8 @@ def gain_worked(measure: Measure, sides: Sides, level: int) -> list[str]:
     return [
         *["\n".join(nodes)] * (level > 1),
         f"Weighted {measure.name} after the split: {measure.weighted(sides)}",
-        f"The gain is the fall: {shown(before, PLACES)} − {shown(after, PLACES)} {answer(drop)}",
+        f"The {called} is before minus after: "
+        f"{shown(before, PLACES)} − {shown(after, PLACES)} {answer(drop)}",
     ]
 
 
@@ -126,8 +143,8 @@ def rival_worked(measure: Measure, name: str, sides: Sides) -> str:
     if measure is ERROR:
         (left, right), n = map(errors, sides), sum(merged(sides))
         return (
-            f"The votes of {name} get {left} wrong on the left and {right} on the right: "
-            f"({left} + {right})/{n} {answer(measure.after(sides))}"
+            f"Split {name} makes {counted(int(left), 'error')} on the left and {right} on the "
+            f"right: ({left} + {right})/{n} {answer(measure.after(sides))}"
         )
     lines = [measure.worked(f"{name} {side}", counts) for side, counts in by_side(sides).items()]
     return "\n".join([*lines, f"{name} weighted: {measure.weighted(sides)}"])

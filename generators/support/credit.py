@@ -46,7 +46,11 @@ class Credit:
         splits = self.splits_on(name)
         total, before = self.importance(name), Fraction(sum(self.rss[node] for node in splits))
         from_rss = [
-            Mistake("rss-before", before, "That is RSS before splitting. Take off both sides'."),
+            Mistake(
+                "rss-before",
+                before,
+                "That is the RSS before splitting. Take off the RSS of both sides.",
+            ),
             Mistake(
                 "rss-left-over",
                 before - total,

@@ -13,24 +13,24 @@ from studytool.trees import Limits, Node, Stop
 
 
 @dataclass(eq=False)
-class Sketch:
+class Outline:
     """A node that is given by its figures, with no data behind it."""
 
     n: int
     depth: int = 0
     gain: Fraction = Fraction(0)
-    children: tuple["Sketch", ...] = ()
+    children: tuple["Outline", ...] = ()
 
 
-Shape = TypeVar("Shape", Sketch, Node)
+Shape = TypeVar("Shape", Outline, Node)
 
 
-def draw_sketch(rng: Random, leaves: int, depth: int) -> Sketch:
-    root = Sketch(rng.randint(40, 90))
+def draw_outline(rng: Random, leaves: int, depth: int) -> Outline:
+    root = Outline(rng.randint(40, 90))
     for _ in range(leaves - 1):
         node = rng.choice([leaf for leaf in ends(root) if leaf.depth < depth and leaf.n > 3])
         left = rng.randint(node.n // 4 + 1, 3 * node.n // 4)
-        node.children = Sketch(left, node.depth + 1), Sketch(node.n - left, node.depth + 1)
+        node.children = Outline(left, node.depth + 1), Outline(node.n - left, node.depth + 1)
     return root
 
 
@@ -99,7 +99,7 @@ def misreadings(root: Shape, limits: Limits) -> Iterator[tuple[str, list[Shape],
 
 
 def leaf_count_part(root: Shape, limits: Limits) -> NumberPart:
-    leaves = len(ends(root, lambda node: limits.stop(node.n, node.depth)))
+    leaves: int = len(ends(root, lambda node: limits.stop(node.n, node.depth)))
     return NumberPart(
         "How many leaves does the stopped tree have?",
         Fraction(leaves),
@@ -109,19 +109,18 @@ def leaf_count_part(root: Shape, limits: Limits) -> NumberPart:
                 Mistake(id, Fraction(len(wrong)), why)
                 for id, wrong, why in misreadings(root, limits)
             ),
-            counted_nodes(leaves),
+            *counted_nodes(leaves),
         ],
         places=None,
         marks=2,
     )
 
 
-def counted_nodes(leaves: int) -> Mistake[Fraction]:
-    return Mistake(
-        "counted-nodes",
-        Fraction(2 * leaves - 1),
-        "That counts every node. Count only those that are not split.",
-    )
+def counted_nodes(leaves: int, *likelier: int) -> list[Mistake[Fraction]]:
+    """Nothing where it would hide a likelier slip that gives the same count."""
+    nodes = 2 * leaves - 1
+    why = "That counts every node. Count only those that are not split."
+    return [Mistake("counted-nodes", Fraction(nodes), why)] * (nodes not in likelier)
 
 
 def limit_verdicts(root: Shape, limits: Limits, name: Callable[[Shape], str]) -> Table:

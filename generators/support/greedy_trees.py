@@ -79,7 +79,11 @@ def greedy_against_best(rng: Random, level: int) -> Problem:
         parts[1] = replace(
             parts[1], follows=lambda cut: min(totals[cuts] for cuts in totals if cut in cuts)
         )
-        working += [cut_table(greedy, firsts), f"Greedy growth starts with **{start}**."]
+        working += [
+            "Score each first cut by the total RSS of its two sides.",
+            cut_table(greedy, firsts),
+            f"Greedy growth starts with **{start}**.",
+        ]
     rows = [
         [
             ", ".join(map(in_full, cuts)),

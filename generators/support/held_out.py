@@ -16,6 +16,8 @@ from studytool.working.wording import added, equals, leaf_names
 from .scenarios import Sample, cut_of
 from .sketches import splits_of
 
+REFITTED = "You took new means from the test rows. The tree keeps its training means."
+
 
 @dataclass(frozen=True)
 class HeldOut:
@@ -35,12 +37,15 @@ class HeldOut:
     def mse(self, predictions: Sequence[Fraction]) -> Fraction:
         return _mean([miss**2 for miss in self.misses(predictions)])
 
+    def mean_in(self, leaf: Node) -> Fraction:
+        landed = zip(self.leaves, self.sample.responses, strict=True)
+        return _mean([Fraction(y) for other, y in landed if other is leaf])
+
     def part(
         self, follows: Callable[..., Fraction] | None, *others: Mistake[Fraction]
     ) -> NumberPart:
         n, mse, misses = len(self.leaves), self.mse(self.predictions), self.misses(self.predictions)
-        landed = list(zip(self.leaves, map(Fraction, self.sample.responses), strict=True))
-        refitted = [_mean([y for other, y in landed if other is leaf]) for leaf in self.leaves]
+        refitted = list(map(self.mean_in, self.leaves))
         return NumberPart(
             "What is the test MSE?",
             mse,
@@ -55,11 +60,7 @@ class HeldOut:
                     _mean([abs(miss) for miss in misses]),
                     "You averaged the sizes of the misses. Square each one first.",
                 ),
-                Mistake(
-                    "refitted-on-test",
-                    self.mse(refitted),
-                    "You took new means from the test rows. The tree keeps its training means.",
-                ),
+                Mistake("refitted-on-test", self.mse(refitted), REFITTED),
                 *others,
             ],
             follows=follows,

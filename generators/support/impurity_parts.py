@@ -16,11 +16,13 @@ from .class_scenarios import (
     PLACES,
     Counts,
     Measure,
+    Setting,
     answer,
     errors,
     other_base,
     shares,
 )
+from .traps import naming
 
 MOST_CLASSES = 100
 
@@ -44,8 +46,31 @@ def error_mistakes(counts: Counts) -> list[Mistake[Fraction]]:
     ]
 
 
+def other_class_mistakes(setting: Setting, counts: Counts, asked: int) -> list[Mistake[Fraction]]:
+    return [
+        Mistake(
+            "other-class", share, f"That is the share of {label}, not {setting.classes[asked]}."
+        )
+        for label, share in _other_shares(setting, counts, asked)
+    ]
+
+
+def wrong_vote_mistakes(setting: Setting, counts: Counts, winner: int) -> list[Mistake[Fraction]]:
+    cure = f"The leaf predicts {setting.classes[winner]}, so count the rows of every other class."
+    return [
+        Mistake("errors-of-other-class", 1 - share, f"That is the error of saying {label}. {cure}")
+        for label, share in _other_shares(setting, counts, winner)
+    ]
+
+
+def _other_shares(setting: Setting, counts: Counts, own: int) -> list[tuple[str, Fraction]]:
+    """None with only two classes present, where the other's share is just the complement."""
+    named = list(zip(setting.classes, shares(counts), strict=True))
+    return named[:own] + named[own + 1 :] if sum(map(bool, counts)) > 2 else []
+
+
 def guess_part(counts: Counts) -> NumberPart:
-    return replace(
+    part = replace(
         GINI.part("What is the chance that a guess is wrong?", counts),
         hint="A guess is right when the row's class and the guess agree. Add up the chance of "
         "that over the classes.",
@@ -64,6 +89,7 @@ def guess_part(counts: Counts) -> NumberPart:
             ),
         ],
     )
+    return naming(part, "error-rate-for-gini")
 
 
 def _largest(measure: Measure, classes: int | Fraction) -> Fraction:
@@ -74,22 +100,22 @@ def _largest(measure: Measure, classes: int | Fraction) -> Fraction:
 
 def largest_part(measure: Measure, classes: int, node: str) -> NumberPart:
     value = _largest(measure, classes)
-    capped = "Entropy is not capped at 1" if measure.unit else "It never quite reaches 1"
-    two = _largest(measure, 2)
-    return NumberPart(
+    part = NumberPart(
         f"What is the largest {measure.in_full} that {node} can have?",
         value,
         hint="Give every class the same share, and put those shares into the formula.",
         mistakes=[
             Mistake(
-                "two-classes-assumed", two, "That is the peak for two classes. More go higher."
+                "two-classes-assumed",
+                _largest(measure, 2),
+                "That is the peak for two classes. More classes go higher.",
             ),
-            *[Mistake("capped-at-one", Fraction(1), f"{capped}. Try equal shares.")] * (two != 1),
             Mistake("one-share", Fraction(1, classes), "That is each class's share of the node."),
             *measure.base_mistakes(value),
         ],
         places=PLACES,
     )
+    return naming(part, "two-classes-assumed") if classes > 2 else part
 
 
 def largest_worked(measure: Measure, classes: int) -> str:
@@ -110,7 +136,10 @@ def fewest_classes(rng: Random, logs: Measure) -> Problem:
     def part(node: str, measure: Measure, seen: Fraction, classes: int) -> NumberPart:
         mistakes = [
             Mistake(
-                "rounded-down", Fraction(classes - 1), "So few fall short even at equal shares."
+                "rounded-down",
+                Fraction(classes - 1),
+                f"With {classes - 1} classes the {measure.name} cannot reach {shown(seen)}, even "
+                "at equal shares.",
             )
         ]
         if measure.unit:
@@ -124,7 +153,9 @@ def fewest_classes(rng: Random, logs: Measure) -> Problem:
             hint=f"Find the largest {measure.name} that 2 classes allow, then 3, and so on.",
             mistakes=[
                 *mistakes,
-                Mistake("one-too-many", Fraction(classes + 1), "Fewer can already reach that."),
+                Mistake(
+                    "one-too-many", Fraction(classes + 1), "Fewer classes can already reach that."
+                ),
             ],
             places=None,
         )

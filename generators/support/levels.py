@@ -9,6 +9,8 @@ from studytool.content.blocks import Block, Table
 from studytool.content.parts import Mistake, NumberPart
 from studytool.content.problem import Problem
 
+from .traps import naming
+
 
 class Setting(NamedTuple):
     name: str
@@ -61,88 +63,94 @@ def counting_problem(rng: Random, level: int) -> Problem:
         return Fraction(sum(map(count, sizes.values())) + cuts)
 
     every, ordered = total(_groupings), total(lambda q: q - 1)
-    can_order = classes <= 2
+    can_order, key = classes <= 2, "the share of one class" if classes else "mean response"
+    scored = ordered if can_order else every
+
+    def cut_per_value(right: Fraction) -> list[Mistake[Fraction]]:
+        why = f"Age has {cuts + 1} values, but cuts lie between them, so there is one fewer."
+        return [Mistake("one-per-value", right + 1, why)] * bool(cuts)
+
     working = [
         "Each of q levels goes left or right: 2^q ways. Two of them leave a side empty, and the "
         "rest come in mirror pairs, which leaves 2^(q − 1) − 1.",
         *(f"{name} has {q} levels: 2^{q - 1} − 1 = {_groupings(q)}" for name, q in sizes.items()),
         *[f"Age has a cut between each two neighbours: {cuts + 1} − 1 = {cuts}"] * bool(cuts),
         f"The number of splits is {_summed([*map(_groupings, sizes.values()), cuts])}.",
-        f"Order the levels by {'the share of one class' if classes else 'mean response'}. The "
+        f"Order the levels by {key}. The "
         "best split is one of the q − 1 cuts of that order, so the number to score is "
         f"{_summed([*(q - 1 for q in sizes.values()), cuts])}."
         if can_order
         else f"Ordering is sure to work only for RSS or two classes. With {classes} classes the "
         f"best split may be no cut of the order, so all **{every}** are scored.",
     ]
-    return Problem(
-        question,
-        parts=[
-            NumberPart(
-                f"How many different splits are there{' in all' * bool(cuts)}?",
-                every,
-                hint="Send each level left or right. Then drop empty sides and mirror images.",
-                mistakes=[
+    parts = [
+        NumberPart(
+            f"How many different splits are there{' in all' * bool(cuts)}?",
+            every,
+            hint="Send each level left or right. Then drop empty sides and mirror images.",
+            mistakes=[
+                Mistake(
+                    "all-subsets",
+                    total(lambda q: 1 << q),
+                    "That counts empty sides, and counts each split twice.",
+                ),
+                Mistake(
+                    "mirrors-counted",
+                    total(lambda q: 2 * _groupings(q)),
+                    f"{MIRRORS}, so you counted each grouping twice.",
+                ),
+                Mistake(
+                    "empty-side-counted",
+                    total(lambda q: _groupings(q) + 1),
+                    "Putting every level on one side is no split. Take that one off.",
+                ),
+                Mistake(
+                    "one-against-the-rest",
+                    total(lambda q: q),
+                    "That is one level against the rest. A side may hold several levels.",
+                ),
+                Mistake(
+                    "levels-as-numbers",
+                    ordered,
+                    "That counts the cuts of one order. Any levels may go together.",
+                ),
+                *cut_per_value(every),
+            ],
+            places=None,
+        ),
+        NumberPart(
+            f"A shortcut sorts the levels by {key} and scores only the cuts of that order. It "
+            "is used only where it is sure to find the best split. How many splits are "
+            f"scored{' in all' * bool(cuts)}?",
+            scored,
+            hint="Ordering is safe for RSS and for two classes. Levels in order are cut like "
+            "numbers.",
+            mistakes=[
+                Mistake(
+                    "ordering-not-used",
+                    every,
+                    "Ordering works here, so only the cuts along the order need scoring.",
+                ),
+                Mistake(
+                    "ordering-always-works",
+                    ordered,
+                    "With three or more classes, ordering can miss the best split.",
+                ),
+                *[
                     Mistake(
-                        "all-subsets",
-                        total(lambda q: 1 << q),
-                        "That counts empty sides, and counts each split twice.",
-                    ),
-                    Mistake(
-                        "mirrors-counted",
-                        total(lambda q: 2 * _groupings(q)),
-                        f"{MIRRORS}, so you counted each grouping twice.",
-                    ),
-                    Mistake(
-                        "empty-side-counted",
-                        total(lambda q: _groupings(q) + 1),
-                        "Putting every level on one side is no split. Take that one off.",
-                    ),
-                    Mistake(
-                        "one-against-the-rest",
+                        "cut-per-level",
                         total(lambda q: q),
-                        "That is one level against the rest. A side may hold several levels.",
-                    ),
-                    Mistake(
-                        "levels-as-numbers",
-                        ordered,
-                        "That counts the cuts of one order. Any levels may go together.",
-                    ),
-                ],
-                places=None,
-            ),
-            NumberPart(
-                "Order the levels first, if that is sure to find the best split. How many "
-                "splits must then be scored?",
-                ordered if can_order else every,
-                hint="Ordering is safe for RSS and for two classes. Levels in order are cut like "
-                "numbers.",
-                mistakes=[
-                    Mistake(
-                        "ordering-not-used",
-                        every,
-                        "Ordering works here, so only the cuts along the order need scoring.",
-                    ),
-                    Mistake(
-                        "ordering-always-works",
-                        ordered,
-                        "With three or more classes, ordering can miss the best split.",
-                    ),
-                    *[
-                        Mistake(
-                            "cut-per-level",
-                            total(lambda q: q),
-                            "Cuts lie between neighbouring levels, so there is one fewer.",
-                        )
-                    ]
-                    * can_order,
-                ],
-                follows=None if can_order else lambda given: given,
-                places=None,
-            ),
-        ],
-        working=working,
-    )
+                        "Cuts lie between neighbouring levels, so there is one fewer.",
+                    )
+                ]
+                * can_order,
+                *cut_per_value(scored),
+            ],
+            follows=None if can_order else lambda given: given,
+            places=None,
+        ),
+    ]
+    return Problem(question, [naming(part, "one-per-value") for part in parts], working)
 
 
 def _groupings(levels: int) -> int:

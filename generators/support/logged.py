@@ -1,6 +1,7 @@
 """Trees that predict the log of a response, and the way back to its own units."""
 
 import math
+from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
 
@@ -13,6 +14,7 @@ from studytool.working.routes import route_in_words
 from studytool.working.wording import adds_up, as_set, equals
 
 from .scenarios import SCENARIOS, draw_sample
+from .traps import naming
 
 GROWING_COUNTS = (
     ("video", "Views", "Days"),
@@ -25,6 +27,26 @@ EUROS = {"in €100s a month": 100, "in €1000s": 1000, "in €100,000s": 100_0
 UNDO_HINT = "The leaf is on the log scale. Which function undoes a natural log?"
 
 
+class RoundEuros(NumberPart):
+    """Asked only to the nearest twice its tolerance: a short log cannot give every digit."""
+
+    @property
+    def asked(self) -> str:
+        precision = f"(to the nearest €{int(2 * self.tolerance):,})"
+        return f"{self.prompt} " + precision.replace(" ", "\N{NO-BREAK SPACE}")
+
+
+@dataclass(frozen=True)
+class InUnits(NumberPart):
+    """Knows the answer given in euros instead, where any rounding is scaled up with it."""
+
+    scale: int = 1
+
+    def accepts(self, given: Fraction, target: Fraction) -> bool:
+        scale = self.scale if target == self.value * self.scale else 1
+        return super().accepts(given / scale, target / scale)
+
+
 def whole_power(rng: Random) -> Problem:
     thing, response, predictor = rng.choice(GROWING_COUNTS)
     base, log, powers = rng.choice(BASES)
@@ -33,6 +55,7 @@ def whole_power(rng: Random) -> Problem:
     x = rng.choice(values)
     leaf = tree.leaf_of([x])
     power, (other,) = leaf.mean, (each.mean for each in tree.leaves if each is not leaf)
+    require(x not in (power, other))
     return Problem(
         question=[
             f"A regression tree predicts {log}({response}) from {predictor}.",
@@ -40,28 +63,31 @@ def whole_power(rng: Random) -> Problem:
             f"One {thing} has {predictor} = {x}.",
         ],
         parts=[
-            NumberPart(
-                f"How many {response.lower()} does the tree predict for it?",
-                Fraction(base ** int(power)),
-                hint=f"Find its leaf. That number is a power of {base}: it says how many times "
-                f"to multiply by {base}.",
-                mistakes=[
-                    _still_a_log(power),
-                    Mistake(
-                        "times-the-base",
-                        base * power,
-                        f"You multiplied the leaf by {base}. Raise {base} to that power.",
-                    ),
-                    Mistake(
-                        "power-upside-down", power**base, f"{base} is the base, not the power."
-                    ),
-                    Mistake(
-                        "last-turn",
-                        Fraction(base ** int(other)),
-                        "That comes from the other leaf. Yes is the left branch.",
-                    ),
-                ],
-                places=None,
+            naming(
+                NumberPart(
+                    f"How many {response.lower()} does the tree predict for it?",
+                    Fraction(base ** int(power)),
+                    hint=f"Find its leaf. That number is a power of {base}: it says how many times "
+                    f"to multiply by {base}.",
+                    mistakes=[
+                        _still_a_log(power),
+                        Mistake(
+                            "times-the-base",
+                            base * power,
+                            f"You multiplied the leaf by {base}. Raise {base} to that power.",
+                        ),
+                        Mistake(
+                            "power-upside-down", power**base, f"{base} is the base, not the power."
+                        ),
+                        Mistake(
+                            "last-turn",
+                            Fraction(base ** int(other)),
+                            "That comes from the other leaf. Yes is the left branch.",
+                        ),
+                    ],
+                    places=None,
+                ),
+                "log-not-undone",
             )
         ],
         working=[
@@ -82,7 +108,8 @@ def back_to_euros(rng: Random) -> Problem:
     point, scale = rng.choice(sample.rows), EUROS[scenario.unit]
     leaf = tree.leaf_of(point)
     value = rounded(leaf.mean)
-    euros = _exp(value) * scale
+    in_units = rounded(_exp(value), 1)
+    euros = in_units * scale
     described = " and ".join(f"{name} = {x}" for name, x in zip(tree.names, point, strict=True))
     return Problem(
         question=[
@@ -103,7 +130,7 @@ def back_to_euros(rng: Random) -> Problem:
                 ],
                 places=None,
             ),
-            NumberPart(
+            RoundEuros(
                 f"What {scenario.response} is that, in euros?",
                 euros,
                 hint=f"{UNDO_HINT} Then look at the units.",
@@ -116,18 +143,18 @@ def back_to_euros(rng: Random) -> Problem:
                         f"That is {scenario.unit}. Multiply by {scale} to get euros.",
                     ),
                 ],
-                follows=lambda given: _exp(given) * scale,
+                follows=lambda given: rounded(_exp(given), 1) * scale,
                 places=0,
-                roundings=scale // 100,  # two decimals before scaling are enough
+                roundings=scale // 10 - 1,  # one decimal before scaling
                 marks=2,
             ),
         ],
         working=[
             route_in_words(tree, point),
             f"That leaf holds **{shown(value)}**, a mean of logs. Undo ln with exp, which is e to "
-            f"that power: exp({shown(value)}) ≈ {shown(_exp(value))}.",
-            f"That is {scenario.unit}. In euros it is {scale} × exp({shown(value)}) "
-            f"**≈ {shown(euros, 0)}**.",
+            f"that power: exp({shown(value)}) ≈ {shown(in_units, 1)}.",
+            f"That is {scenario.unit}. In euros it is about {shown(in_units, 1)} × {scale} "
+            f"**= {euros}**.",
         ],
     )
 
@@ -140,7 +167,7 @@ def geometric_mean(rng: Random) -> Problem:
     back, total = _exp(leaf), sum((rounded(log, 3) for log in logs), Fraction(0))
     require(rounded(total / n, 3) == rounded(leaf, 3) and adds_up([plain, -back]))
     require(rounded(_exp(rounded(leaf, 3))) == rounded(back) != back)
-    response = scenario.response
+    response, scale = scenario.response, EUROS.get(scenario.unit, 1)
     return Problem(
         question=[
             f"A regression tree is trained on ln({response}), the natural log. One leaf holds {n} "
@@ -163,17 +190,23 @@ def geometric_mean(rng: Random) -> Problem:
                 ],
                 places=3,
             ),
-            NumberPart(
-                f"What {response} does that stand for?",
+            InUnits(
+                f"What {response} does that stand for, {scenario.unit}?",
                 back,
                 hint=UNDO_HINT,
                 mistakes=[
                     _still_a_log(leaf),
                     _wrong_base(leaf),
                     Mistake("plain-mean", plain, "That is the plain mean. Undo the leaf's log."),
+                    Mistake(
+                        "units-converted",
+                        back * scale,
+                        f"That is in euros. Leave it {scenario.unit}, as the values are.",
+                    ),
                 ],
                 follows=_exp,
                 roundings=3,
+                scale=scale,
             ),
             NumberPart(
                 f"How far is that from the plain mean of the {n} values?",

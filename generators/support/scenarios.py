@@ -78,6 +78,7 @@ SCENARIOS = (
         (Predictor("Sunshine", SMALL), Predictor("Temp", range(8, 36, 2))),
     ),
 )
+WITH_MEANS = "The tree, with the mean that each leaf predicts:"
 
 
 @dataclass(frozen=True)

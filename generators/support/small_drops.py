@@ -14,8 +14,9 @@ from studytool.working.figures import tree_figure
 from studytool.working.rss import mean_and_rss
 from studytool.working.wording import added, box_in_words, equals
 
-from .cutting_short import Sketch, counted_nodes, draw_sketch, drop_verdicts, ends, figure, forks
+from .cutting_short import Outline, counted_nodes, draw_outline, drop_verdicts, ends, figure, forks
 from .scenarios import SCENARIOS, Sample
+from .traps import naming
 
 STOPPED_RSS = "What is the RSS of the tree that the rule gives?"
 NO_LOOKING_AHEAD = "The rule never looks below a split that it has refused."
@@ -23,7 +24,7 @@ NO_LOOKING_AHEAD = "The rule never looks below a split that it has refused."
 
 def given_drops(rng: Random) -> Problem:
     """A large drop hides below a small one."""
-    root = draw_sketch(rng, leaves=rng.randint(5, 6), depth=3)
+    root = draw_outline(rng, leaves=rng.randint(5, 6), depth=3)
     splits, least = forks(root), rng.choice([10, 15, 20])
     weak = rng.choice([node for node in splits if forks(node)[1:]])
     for node in splits:
@@ -31,7 +32,7 @@ def given_drops(rng: Random) -> Problem:
         node.gain = Fraction(rng.randint(1, 9) if is_small else rng.randrange(least + 5, 70, 5))
     require(forks(weak)[1].gain > least and (root.gain > least or rng.random() < 0.2))
 
-    def stops(node: Sketch) -> bool:
+    def stops(node: Outline) -> bool:
         return node.gain < least
 
     made = [node.gain for node in forks(root, stops) if not stops(node)]
@@ -47,20 +48,29 @@ def given_drops(rng: Random) -> Problem:
             figure(root, lambda node: f"drop {node.gain}" if node.children else "leaf"),
         ],
         parts=[
-            NumberPart(
-                "How many leaves does the rule give?",
-                Fraction(leaves),
-                hint="Work down from the root. At a drop that is too small, cross out all below.",
-                mistakes=[
-                    Mistake("looked-ahead", Fraction(len(large) + 1), NO_LOOKING_AHEAD),
-                    Mistake(
-                        "counted-splits",
-                        Fraction(leaves - 1),
-                        "That is the number of splits. There is one more leaf than that.",
-                    ),
-                    counted_nodes(leaves),
-                ],
-                places=None,
+            naming(
+                NumberPart(
+                    "How many leaves does the rule give?",
+                    Fraction(leaves),
+                    hint="Work down from the root. Cross out all below a drop that is too small.",
+                    mistakes=[
+                        Mistake("looked-ahead", Fraction(len(large) + 1), NO_LOOKING_AHEAD),
+                        Mistake(
+                            "counted-splits",
+                            Fraction(leaves - 1),
+                            "That is the number of splits. There is one more leaf than that.",
+                        ),
+                        Mistake(
+                            "rule-ignored",
+                            Fraction(len(splits) + 1),
+                            "That is the full tree. Cross out all below a refused split.",
+                        ),
+                        *counted_nodes(leaves, len(large) + 1, len(splits) + 1),
+                    ],
+                    places=None,
+                ),
+                "looked-ahead",
+                "rule-ignored",
             ),
             NumberPart(
                 STOPPED_RSS,
@@ -161,6 +171,7 @@ def crossed_effects(rng: Random, rows_per_cell: int) -> Problem:
             f"{'' if root.gain else ', with either cut'}. {verdict}",
             Heading("Below the first split"),
             *below,
+            "With no rule, this is the tree, with the mean that each leaf predicts:",
             tree_figure(tree),
             f"{ending} {moral}",
         ],

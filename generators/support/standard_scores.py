@@ -152,7 +152,9 @@ def _score_part(
         hint="Take off a mean, then divide by an sd. Which set's did the model learn with?",
         mistakes=[
             Mistake(
-                "test-figures", test.score(value), f"You used the test set's own. {TRAINING_ONLY}"
+                "test-figures",
+                test.score(value),
+                f"You used the test set's mean and sd. {TRAINING_ONLY}",
             ),
             Mistake(
                 "divided-by-variance", score / training.sd, "Divide by the sd, not by its square."

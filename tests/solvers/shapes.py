@@ -28,14 +28,19 @@ def least_depth(leaves):
 
 
 def size_limits(asked):
-    given = numbers(asked.text.replace("one row", "1 row"))
+    given = numbers(asked.text)
     if len(given) == 1:
         return [least_depth(given[0]), given[0] - 1]
     rows, depth, *least = given
     if not least:
         return [min(2**depth, rows), min(2**depth, rows) - 1]
     most = min(2**depth, rows // least[0])
-    return [2**depth, most, least_depth(most)]
+    largest = next(size for size in count() if size * most >= rows)
+    deepest, left = 0, rows
+    while left >= 2 * least[0]:
+        deepest, left = deepest + 1, left - least[0]
+    assert deepest >= depth
+    return [most, largest, rows - depth * least[0], deepest]
 
 
 def full_line(picture, boxes):
