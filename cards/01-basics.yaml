@@ -122,7 +122,7 @@ cards:
       - option: Three upright strips, each of a different width
         why: Two cuts on the same predictor give that. A predictor can be used again.
       - option: A left half, and a right half that is cut into top and bottom
-        why: That is the baseball tree. The second cut need only cross its own box.
+        why: Two cuts give that, since the second need only cross its own box.
     back: A first split must cross the whole square, and a pinwheel has no such line.
     source: ISLP 8.1.1
 

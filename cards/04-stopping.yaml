@@ -96,6 +96,7 @@ cards:
         why: Smaller leaves rest on fewer points, so variance usually rises.
       - option: The first split is a better one
         why: Growth is greedy, so the first split is the same at any depth.
+    back: The deeper tree keeps every earlier split, and no split raises the training RSS.
     source: ISLP 8.1.1
 
   - id: apply-stopping-rule

@@ -61,7 +61,7 @@ cards:
       - For each fold, grow a large tree on the other rows
       - Prune that tree at each $\alpha$, and score it on the held-out fold
       - Average over the folds, and take the $\alpha$ with the least error
-      - Prune the tree grown on all the rows at that $\alpha$
+      - Grow a tree on all the rows, and prune it at that $\alpha$
     source: ISLP 8.1.1, Algorithm 8.1
 
   - id: spot-the-leak

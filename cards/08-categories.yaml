@@ -31,7 +31,9 @@ cards:
     source: ESL 9.2.4
 
   - id: where-ordering-fails
-    front: In which case can ordering the levels miss the best split of a categorical predictor?
+    front: >-
+      A predictor's levels are ordered by mean response, or by one class's share. In which case can
+      that miss the best split?
     right: Predicting one of three species, by Gini
     wrong:
       - option: Predicting a price, by RSS

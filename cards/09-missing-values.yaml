@@ -44,7 +44,9 @@ cards:
     source: ESL 9.2.4
 
   - id: pick-the-surrogate
-    front: A node splits on Age. Which split makes the best surrogate?
+    front: >-
+      A node splits on Age. Which split makes the best surrogate? Each percentage is the share of
+      rows that it sends the same way as Age does.
     right: One on Income that sends 90% of the rows the same way
     wrong:
       - option: One on Height with the second largest RSS drop, and 60% the same way

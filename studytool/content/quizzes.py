@@ -27,7 +27,8 @@ def generator_of(note: Note) -> Generator:
     write = {"choice": _choice, "order": _order, "explain": _explain}[note.kind]
 
     def quiz(rng: Random, level: int) -> Problem:
-        return write(note, rng)
+        # Mixed with the id, or one seed would give every card the same letter.
+        return write(note, Random(f"{note.id}/{rng.random()}"))
 
     return Generator(quiz, version=1, distinct=1)
 
