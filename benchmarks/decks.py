@@ -32,4 +32,6 @@ def fill(home: Path, cards: int) -> None:
             for n in range(cards // 2)
             for ago, days in ((90, 2), (88, 8), (80, 20), (60, 40), (20, rng.randint(18, 50)))
         )
-        collection.record([review_event(f"big/c{n}", review, 8000, None) for n, review in reviews])
+        collection.record(
+            [review_event(f"big/c{n}", review._replace(duration=8000)) for n, review in reviews]
+        )

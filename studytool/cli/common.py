@@ -3,10 +3,12 @@
 import json
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
+from studytool.errors import UserError
 from studytool.store.catalogue import Scope
 from studytool.store.collection import Collection, open_collection
 
@@ -41,6 +43,14 @@ def opened(
         if len(faults) > FAULTS_LISTED:
             say(f"...and {len(faults) - FAULTS_LISTED} more: run `studytool check`.")
         yield collection, collection.catalogue.scope(decks, topics)
+
+
+def html_path(context: click.Context, parameter: click.Parameter, typed: str | None) -> Path | None:
+    """Refuses any other ending, so that a slip cannot overwrite a student's data."""
+    path = None if typed is None else Path(typed)
+    if path and path.suffix.lower() not in (".html", ".htm"):
+        raise UserError(f"The page's name must end in .html: try {path.stem or 'page'}.html.")
+    return path
 
 
 def say(message: str) -> None:

@@ -11,6 +11,7 @@ from studytool.errors import UserError
 COMMANDS = (
     "review",
     "practice",
+    "exam",
     "due",
     "list",
     "show",

@@ -3,6 +3,7 @@
 import gc
 import sys
 from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
 
 import click
 
@@ -13,6 +14,9 @@ from studytool.store.collection import Collection
 from studytool.store.settings import write_template
 from studytool.study.sitting import Sitting
 
+if TYPE_CHECKING:
+    from studytool.study.mock import Mock
+
 
 def has_terminal() -> bool:
     return sys.stdin.isatty() and sys.stdout.isatty()
@@ -21,7 +25,7 @@ def has_terminal() -> bool:
 def run_app(
     decks: Sequence[str],
     topics: Sequence[str],
-    start: Callable[[Collection, Scope], Sitting] | None = None,
+    start: Callable[[Collection, Scope], "Sitting | Mock"] | None = None,
 ) -> None:
     """Opens on the sitting that `start` makes, or else on Today."""
     if not has_terminal():

@@ -7,10 +7,9 @@ from typing import Any
 
 import click
 
-from studytool.cli.common import json_option, say, text_width
+from studytool.cli.common import html_path, json_option, say, text_width
 from studytool.content.markup import printable
 from studytool.content.typed_numbers import Unreadable, read_number
-from studytool.errors import UserError
 from studytool.files import write_atomically
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -75,7 +74,7 @@ def _alphas(context: click.Context, option: click.Parameter, typed: tuple[str, .
 @click.option("--places", type=click.IntRange(0, 12), metavar="N", help="Decimals to show.")
 @click.option(
     "--html",
-    type=click.Path(dir_okay=False, path_type=Path),
+    callback=html_path,
     metavar="OUT.html",
     help="Write the working as one page.",
 )
@@ -91,8 +90,6 @@ def command(
 
     click.get_current_context().with_resource(collector_paused())
     request = Request(**options)
-    if html and html.suffix.lower() not in (".html", ".htm"):
-        raise UserError(f"The page's name must end in .html: try --html {html.stem}.html.")
     dataset = load_dataset(request)
     queries, rows = load_queries(request, dataset), rows_to_grow(request, dataset)
     hidden = rows * len(dataset.names) < QUICK_CELLS or not sys.stderr.isatty()
@@ -105,13 +102,15 @@ def command(
         click.echo(solution_json(solution))
         if not html:
             return
-    from studytool.render.html import standalone_page
+    from studytool.render.html import page_around, to_html
     from studytool.render.terminal import plain_text
     from studytool.solving.report import report
 
     blocks = report(solution, in_full=full, places=places)
     if html:
-        write_atomically(html, standalone_page(f"A tree for {dataset.target}", blocks).encode())
+        write_atomically(
+            html, page_around(f"A tree for {dataset.target}", to_html(blocks)).encode()
+        )
         say(f"Wrote {html}.")
     else:
         click.echo(plain_text(blocks, text_width()))

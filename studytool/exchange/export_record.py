@@ -39,8 +39,8 @@ class ExportRecord:
             stamp = Stamp(last["guid"], max(now, last["modified"] + 1))
         else:
             stamp = Stamp(genanki.guid_for("studytool", names[0]), now)
-        event = self._collection.event(subject, "export")
-        self._changes.append(event._replace(data={"digest": digest, **stamp._asdict()}))
+        data = {"digest": digest, **stamp._asdict()}
+        self._changes.append(self._collection.event(subject, "export", data))
         return stamp
 
     def save(self) -> None:

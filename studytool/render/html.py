@@ -1,7 +1,7 @@
-"""Blocks as HTML, with maths left for MathJax and figures as inline SVG."""
+"""Blocks as HTML, with figures as inline SVG. Maths is left for MathJax unless told otherwise."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from html import escape
 from pathlib import Path
 
@@ -23,36 +23,40 @@ from studytool.render.markdown import MARKDOWN, parse
 STYLESHEET = Path(__file__).with_name("blocks.css").read_text(encoding="utf-8")
 
 
-def standalone_page(title: str, blocks: Sequence[Block]) -> str:
-    """One file that loads nothing else. There is no MathJax in it, so no LaTeX either."""
-    return (
-        '<!doctype html><html lang="en"><meta charset="utf-8">'
-        '<meta name="viewport" content="width=device-width, initial-scale=1">'
-        f"<title>{_escaped(title)}</title><style>{STYLESHEET}</style>"
-        f'<body class="card document"><main class="page">{to_html(blocks)}</main></body></html>\n'
-    )
+Formula = Callable[[Span], str]
 
 
-def to_html(blocks: Sequence[Block]) -> str:
-    return "".join(map(_draw, blocks))
-
-
-def text_html(markdown: str) -> str:
-    parsed = parse(markdown)
-    page: str = MARKDOWN.renderer.render(parsed.tokens, MARKDOWN.options, {})
-    page = "".join(_formula(p) if isinstance(p, Span) else p for p in parsed.pieces(page))
-    return page.replace(EMPHASIS_ON, "<b>").replace(EMPHASIS_OFF, "</b>").strip()
-
-
-def _formula(span: Span) -> str:
+def mathjax(span: Span) -> str:
     latex = escape(re.sub(r"\s*\n\s*", " ", span.latex or ""), quote=False)
     return rf"\[{latex}\]" if span.display else rf"\({latex}\)"
 
 
-def _draw(block: Block) -> str:
+def page_around(title: str, body: str) -> str:
+    """One file that loads nothing else, and prints on A4."""
+    style = STYLESHEET + Path(__file__).with_name("page.css").read_text(encoding="utf-8")
+    return (
+        '<!doctype html><html lang="en"><meta charset="utf-8">'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">'
+        f"<title>{_escaped(title)}</title><style>{style}</style>"
+        f'<body class="card document"><main class="page">{body}</main></body></html>\n'
+    )
+
+
+def to_html(blocks: Sequence[Block], formula: Formula = mathjax) -> str:
+    return "".join(_draw(block, formula) for block in blocks)
+
+
+def text_html(markdown: str, formula: Formula = mathjax) -> str:
+    parsed = parse(markdown)
+    page: str = MARKDOWN.renderer.render(parsed.tokens, MARKDOWN.options, {})
+    page = "".join(formula(p) if isinstance(p, Span) else p for p in parsed.pieces(page))
+    return page.replace(EMPHASIS_ON, "<b>").replace(EMPHASIS_OFF, "</b>").strip()
+
+
+def _draw(block: Block, formula: Formula) -> str:
     match block:
         case str():
-            return text_html(block)
+            return text_html(block, formula)
         case Heading():
             return f"<h3>{_escaped(block.text)}</h3>"
         case Table():
@@ -64,12 +68,12 @@ def _draw(block: Block) -> str:
         case Plot():
             return svg.plot(block)
         case Options():
-            items = "".join(f"<li>{text_html(item)}</li>" for item in block.items)
+            items = "".join(f"<li>{text_html(item, formula)}</li>" for item in block.items)
             return f'<ol type="A" class="options">{items}</ol>'
         case Code():
             return f"<pre>{_escaped(block.text)}</pre>"
         case Beside():
-            return f'<div class="beside">{to_html(block.blocks)}</div>'
+            return f'<div class="beside">{to_html(block.blocks, formula)}</div>'
 
 
 def _table(block: Table) -> str:

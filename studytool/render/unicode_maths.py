@@ -36,7 +36,7 @@ OPENERS, CLOSERS = "([{⌈⌊⟨", ")]}⌉⌋⟩"
 def to_unicode(latex: str) -> str:
     """What cannot be converted stays visible as it was typed."""
     try:
-        return printable(re.sub(r" {2,}", " ", _text(_parsed(latex))).strip())
+        return printable(re.sub(r" {2,}", " ", _text(parsed(latex))).strip())
     except Exception:  # latex2mathml's errors share no base class
         return printable(latex)
 
@@ -44,7 +44,7 @@ def to_unicode(latex: str) -> str:
 def fault_in(latex: str) -> str | None:
     """Why a formula would not be shown as maths, if it would not."""
     try:
-        root = _parsed(latex)
+        root = parsed(latex)
         _text(root)
     except Exception:
         return "cannot be read; check its braces, and that each ^, _ and \\frac is complete"
@@ -55,7 +55,7 @@ def fault_in(latex: str) -> str | None:
     return f"uses {unknown[0]}, which is not known and is shown as typed" if unknown else None
 
 
-def _parsed(latex: str) -> Element:
+def parsed(latex: str) -> Element:
     for pattern, replacement in RESPELLINGS:
         latex = re.sub(pattern, replacement, latex)
     return convert_to_element(latex)

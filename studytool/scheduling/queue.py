@@ -59,7 +59,11 @@ def todays_cards(
     reviews = pick(due, allowance.reviews)
     new = pick(_in_turns(new_concepts_by_deck), allowance.new_cards)
     new += pick(_in_turns(new_skills_by_deck), allowance.new_skills)
+    return arranged(reviews, new, today)
 
+
+def arranged(reviews: list[Entry], new: Sequence[Entry], today: Day) -> list[Entry]:
+    """Topics mixed, with skills and new cards spaced among the rest."""
     # The order changes daily, so that no card is remembered by its neighbour.
     reviews.sort(key=lambda entry: crc32(f"{entry.id}{today}".encode()) * 2654435761 % 2**32)
     topics = defaultdict(list)

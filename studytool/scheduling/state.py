@@ -7,6 +7,8 @@ from studytool.scheduling.memory import Grade, Memory, MemoryModel
 
 Phase = Literal["new", "learning", "review", "relearning"]
 TOP_LEVEL = 3
+LONGEST_CARD_SECONDS = 120
+LONGEST_PROBLEM_SECONDS = 600
 
 
 class Outcome(NamedTuple):
@@ -25,6 +27,14 @@ class Review(NamedTuple):
     outcome: Outcome
     """Logged, not derived: it depended on that day's settings and workload."""
     is_skill: bool = False
+    duration: Millis = 0
+
+    @property
+    def seconds(self) -> float:
+        """Capped, since a longer time means that the student walked away."""
+        return min(
+            self.duration / 1000, LONGEST_PROBLEM_SECONDS if self.is_skill else LONGEST_CARD_SECONDS
+        )
 
 
 class CardState(NamedTuple):
@@ -44,6 +54,10 @@ class CardState(NamedTuple):
     level: int = 1
     form: float = 0.5
     """How recent attempts went, from 0 to 1. Each counts as much as all before it."""
+    pace: float = 0.0
+    """Seconds for one answer, weighted towards the latest; 0 if never timed."""
+    day_seconds: float = 0.0
+    """The time spent on it on `last_day`."""
     suspended: bool = False
     buried_day: Day = 0
 
@@ -82,6 +96,8 @@ def reviewed(state: CardState, review: Review, model: MemoryModel) -> CardState:
         reviews=state.reviews + 1,
         tests=state.tests + is_test,
         passes=state.passes + (is_test and review.grade > Grade.AGAIN),
+        pace=(2 * (state.pace or review.seconds) + (review.seconds or state.pace)) / 3,
+        day_seconds=review.seconds + (state.day_seconds if review.day == state.last_day else 0),
         form=(state.form + min(review.grade - Grade.AGAIN, 2) / 2) / 2,
         level=_next_level(state.level, review.grade) if review.is_skill else state.level,
     )

@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from studytool.scheduling.days import Day
@@ -38,17 +38,31 @@ class Counts(NamedTuple):
 
 
 class Agenda:
-    def __init__(self, db: sqlite3.Connection, options: Options, today: Day, scope: Scope) -> None:
+    def __init__(
+        self,
+        db: sqlite3.Connection,
+        options: Options,
+        today: Day,
+        scope: Scope,
+        excluding: tuple[str, Sequence[str]] = ("0", ()),
+    ) -> None:
+        """`excluding` is SQL, with its arguments, for cards that are scheduled elsewhere."""
         self._db, self._options, self.today, self.scope = db, options, today, scope
-        in_scope, self._names = scope.condition()
-        self._open = f"{in_scope} AND NOT suspended AND buried_day != {today}"
+        self._excluded, self._excluded_names = excluding
+        in_scope, names = scope.condition()
+        self._in_scope, self._names = (
+            f"{in_scope} AND NOT ({self._excluded})",
+            [*names, *excluding[1]],
+        )
+        self._open = f"{self._in_scope} AND NOT suspended AND buried_day != {today}"
 
     def queue(self) -> list[Entry]:
         """Reviews and new cards within what is left of the limits. Not today's steps."""
         seen = self._db.execute(
             "SELECT note, first_day >= ?1, is_skill FROM cards"
-            " WHERE last_day BETWEEN ?1 AND ?1 + 1 AND +note IS NOT NULL",
-            (self.today,),
+            f" WHERE last_day BETWEEN ?1 AND ?1 + 1 AND +note IS NOT NULL"
+            f" AND NOT ({self._excluded})",
+            (self.today, *self._excluded_names),
         ).fetchall()
         new_today = [is_skill for _, was_new, is_skill in seen if was_new]
         allowance = Allowance(
@@ -86,12 +100,8 @@ class Agenda:
 
     def still_holds(self, entry: Entry) -> bool:
         """False once another copy of the program has dealt with the card or with a sibling."""
-        query = (
-            f"SELECT 1 FROM cards WHERE {self._open} AND id = ? AND (phase = 'new' OR {self._due})"
-            " AND NOT EXISTS (SELECT 1 FROM cards AS sibling"
-            f" WHERE sibling.note = cards.note AND +sibling.last_day = {self.today})"
-        )
-        return bool(self._db.execute(query, (*self._names, entry.id)).fetchall())
+        waiting = self._entries(f"id = ? AND (phase = 'new' OR {self._due})", entry.id)
+        return any(waiting) and not self._has_sibling_today(entry)
 
     def workload(self, first: Day, last: Day, card_id: str) -> dict[Day, float]:
         """How unwelcome the card would be on each day: most of all on a sibling's."""
@@ -108,9 +118,8 @@ class Agenda:
         return load
 
     def next_due_day(self) -> Day | None:
-        in_scope, _ = self.scope.condition()
         row = self._db.execute(
-            f"SELECT due_day FROM cards WHERE {in_scope} AND phase != 'new' AND NOT suspended"
+            f"SELECT due_day FROM cards WHERE {self._in_scope} AND phase != 'new' AND NOT suspended"
             " ORDER BY due_day LIMIT 1",
             self._names,
         ).fetchone()
@@ -119,6 +128,10 @@ class Agenda:
     @property
     def _due(self) -> str:
         return f"phase != 'new' AND due_day <= {self.today} AND +last_day < {self.today}"
+
+    def _has_sibling_today(self, entry: Entry) -> bool:
+        query = f"SELECT 1 FROM cards WHERE note = ? AND +last_day = {self.today}"
+        return bool(self._db.execute(query, (entry.note,)).fetchall())
 
     def _has_core_cards_after(self, queue: list[Entry], deck: str) -> bool:
         """Whether cards on the notes themselves will still be unseen once `queue` is done."""
@@ -146,9 +159,8 @@ class Agenda:
 
     def _is_unstudied(self, note_id: str) -> bool:
         """A note that is missing, suspended or out of scope holds nothing back."""
-        in_scope, _ = self.scope.condition()
         query = (
             "SELECT min(phase = 'new') AND NOT min(suspended)"
-            f" FROM cards WHERE {in_scope} AND note = ?"
+            f" FROM cards WHERE {self._in_scope} AND note = ?"
         )
         return bool(self._db.execute(query, (*self._names, note_id)).fetchall()[0][0])

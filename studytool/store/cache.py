@@ -7,7 +7,7 @@ from studytool import __version__
 from studytool.scheduling.state import CardState
 from studytool.store.database import connect, use_wal, writing
 
-LAYOUT = 2  # raise when the tables, or how card files are read, change
+LAYOUT = 3  # raise when the tables, or how card files are read, change
 STATE_COLUMNS = ", ".join(CardState._fields)
 _STATE_DEFINITIONS = ", ".join(
     f"{name} DEFAULT {value!r}" for name, value in CardState()._asdict().items()

@@ -2,24 +2,33 @@
 
 import sqlite3
 import time
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from studytool.content.fault import Fault
+from studytool.content.note import Card
 from studytool.errors import UserError
 from studytool.files import stamp_of
+from studytool.scheduling.answering import outcomes
 from studytool.scheduling.days import Day, Millis, study_day
-from studytool.scheduling.memory import MemoryModel
-from studytool.store import indexing, progress, replaying
+from studytool.scheduling.exam import Exam
+from studytool.scheduling.memory import Grade, MemoryModel
+from studytool.scheduling.state import CardState, Outcome
+from studytool.store import activity, indexing, progress, replaying
 from studytool.store.agenda import Agenda
 from studytool.store.cache import Cache, discard
 from studytool.store.card_files import card_files
 from studytool.store.catalogue import EVERYTHING, Catalogue, Scope
 from studytool.store.database import is_damage, writing
 from studytool.store.events import Event, Kind
+from studytool.store.exam_record import coming_exam
 from studytool.store.log import Log
 from studytool.store.progress import RecurringMistake, TopicProgress
+from studytool.store.revision import Revision
 from studytool.store.settings import (
     Settings,
     card_folders,
@@ -50,8 +59,31 @@ class Collection:
     def today(self) -> Day:
         return study_day(self.now(), self.settings.options.day_starts_at)
 
+    @property
+    def exam(self) -> Exam | None:
+        return coming_exam(self.log, self.today)
+
     def agenda(self, scope: Scope = EVERYTHING, days_ahead: int = 0) -> Agenda:
-        return Agenda(self._cache.db, self.settings.options, self.today + days_ahead, scope)
+        db, options, day = self._cache.db, self.settings.options, self.today + days_ahead
+        if exam := coming_exam(self.log, day):
+            return Revision(db, options, day, scope, exam, self.model)
+        return Agenda(db, options, day, scope)
+
+    def outcomes(self, card: Card, state: CardState, day: Day) -> dict[Grade, Outcome]:
+        """What each grade would do, given how busy the days ahead are."""
+        workload = partial(self.agenda().workload, card_id=card.id)
+        return outcomes(
+            state, day, self.settings.options, self.model, workload, is_skill=card.is_skill
+        )
+
+    def reviews_by_day(self, scope: Scope = EVERYTHING) -> Counter[Day]:
+        return activity.reviews_by_day(self._cache.db, self.log, scope)
+
+    def due_by_day(self, scope: Scope, days: int) -> list[int]:
+        return activity.due_by_day(self._cache.db, scope, self.today, days)
+
+    def leeches(self, scope: Scope = EVERYTHING) -> list[activity.Leech]:
+        return activity.leeches(self._cache.db, scope)
 
     def progress(self, scope: Scope = EVERYTHING) -> list[TopicProgress]:
         return progress.topic_progress(self._cache.db, scope, self.today, self.model)
@@ -65,8 +97,8 @@ class Collection:
     def faults(self) -> list[Fault]:
         return missing_folders(self.home, self.settings) + self.catalogue.faults()
 
-    def event(self, subject: str, kind: Kind) -> Event:
-        return Event(subject, self.now(), kind, self.today, {})
+    def event(self, subject: str, kind: Kind, data: dict[str, Any] | None = None) -> Event:
+        return Event(subject, self.now(), kind, self.today, data or {})
 
     def record(self, events: Iterable[Event]) -> list[Event]:
         saved = self.log.append(events)

@@ -9,7 +9,18 @@ from studytool.scheduling.memory import Grade, MemoryModel
 from studytool.scheduling.state import CardState, Outcome, Review, reviewed
 
 RECENT_ATTEMPTS = 10
-Kind = Literal["review", "undo", "suspend", "unsuspend", "bury", "export"]
+Kind = Literal[
+    "review",
+    "undo",
+    "suspend",
+    "unsuspend",
+    "bury",
+    "export",
+    "exam",
+    "mock start",
+    "mock answer",
+    "mock end",
+]
 
 
 class Event(NamedTuple):
@@ -25,19 +36,24 @@ class Event(NamedTuple):
 def review_event(
     card_id: str,
     review: Review,
-    duration: Millis,
     answers: dict[str, Any] | None = None,
     mode: str = "review",
 ) -> Event:
     data = {
         "grade": int(review.grade),
-        "duration": duration,
+        "duration": review.duration,
         "mode": mode,
         "outcome": review.outcome._asdict(),
     }
     if answers:
         data["problem" if review.is_skill else "quiz"] = answers
     return Event(card_id, review.at, "review", review.day, data)
+
+
+def review_in(event: Event) -> Review:
+    data = event.data
+    grade, outcome = Grade(data["grade"]), Outcome(**data["outcome"])
+    return Review(event.at, event.day, grade, outcome, "problem" in data, data["duration"])
 
 
 def undo_event(target: Event, now: Millis, today: Day) -> Event:
@@ -63,9 +79,7 @@ def replay(events: Iterable[Event], model: MemoryModel) -> CardState:
     for event in events:
         match event.kind:
             case "review":
-                grade, outcome = Grade(event.data["grade"]), Outcome(**event.data["outcome"])
-                review = Review(event.at, event.day, grade, outcome, "problem" in event.data)
-                state = reviewed(state, review, model)
+                state = reviewed(state, review_in(event), model)
             case "suspend" | "unsuspend":
                 state = state._replace(suspended=event.kind == "suspend")
             case "bury":

@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -68,8 +69,22 @@ class Log:
     def of_kind(self, kind: Kind) -> list[Event]:
         return self._events("kind = ?", kind)
 
+    def reviews_by_day(self, cards: Sequence[str] | None = None) -> Counter[int]:
+        """Those not undone, of some cards or of all."""
+        among = "" if cards is None else "AND r.subject IN (SELECT value FROM json_each(?))"
+        values = [] if cards is None else [json.dumps(cards)]
+        made = f"SELECT day, count(*) FROM events AS r WHERE kind = 'review' {among} GROUP BY day"
+        undone = (
+            "SELECT r.day, count(DISTINCT r.seq) FROM events AS u CROSS JOIN events AS r"
+            " ON r.subject = u.subject AND r.at = json_extract(u.data, '$.target')"
+            f" WHERE u.kind = 'undo' AND +r.kind = 'review' {among} GROUP BY r.day"
+        )
+        return Counter(dict(self._rows(made, *values))) - Counter(dict(self._rows(undone, *values)))
+
     def subjects_after(self, seq: int) -> list[str]:
-        query = "SELECT DISTINCT subject FROM events NOT INDEXED WHERE seq > ? AND kind != 'export'"
+        """The cards that have events after number `seq`."""
+        query = "SELECT DISTINCT subject FROM events NOT INDEXED WHERE seq > ?"
+        query += " AND kind != 'export' AND subject NOT LIKE '#%'"
         return [subject for (subject,) in self._rows(query, seq)]
 
     def bookmark(self, seq: int | None = None) -> tuple[int, str]:

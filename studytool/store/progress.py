@@ -20,6 +20,12 @@ class TopicProgress(NamedTuple):
     passes: int
     recalled: float
     """How many cards FSRS expects the student to recall today. Unseen cards count as unknown."""
+    skill_tests: int
+    skill_passes: int
+    practised: int
+    """How many of its cards the tutor can ask."""
+    standing: float
+    """Recall weighted by recent form, from 0 to 1. It is lowest in the weakest topic."""
 
 
 class RecurringMistake(NamedTuple):
@@ -53,7 +59,9 @@ def topic_progress(
     rows = db.execute(
         "SELECT deck, topic, count(*), sum(is_skill), sum(phase != 'new'), sum(suspended),"
         " sum(reviews), sum(tests), sum(passes),"
-        f" total(iif(phase = 'new', 0, recall(stability, {today} - last_day)))"
+        f" total(iif(phase = 'new', 0, recall(stability, {today} - last_day))),"
+        " sum(tests * is_skill), sum(passes * is_skill), sum(practised AND NOT suspended),"
+        f" avg(iif(phase = 'new', 0, form * recall(stability, {today} - last_day)))"
         f" FROM cards WHERE {condition} GROUP BY deck, topic ORDER BY min(position)",
         names,
     )

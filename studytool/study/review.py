@@ -13,6 +13,7 @@ from studytool.scheduling.state import CardState
 from studytool.store.agenda import Counts
 from studytool.store.catalogue import EVERYTHING, Scope
 from studytool.store.collection import Collection
+from studytool.store.revision import Revision
 from studytool.study.sitting import Action, Sitting, random_seed
 
 if TYPE_CHECKING:
@@ -35,8 +36,20 @@ class ReviewSession(Sitting):
         self._prepared: dict[str, Attempt | None] = {}
         self._queue: list[Entry] = []
         self._earlier_queues: list[list[Entry]] = []
-        self._plan()
+        self._agenda = collection.agenda(scope)
+        opener = self._agenda.opener() if isinstance(self._agenda, Revision) else None
+        self.is_planning = opener is not None
+        """The exam plan waits until the first card is on the screen."""
+        if opener:
+            self._queue = [opener]
+        else:
+            self._plan()
         self._show_next()
+
+    @property
+    def seconds_left(self) -> float | None:
+        """Of the day's time for the exam, if one is coming."""
+        return self._agenda.seconds_left() if isinstance(self._agenda, Revision) else None
 
     @property
     def counts(self) -> Counts:
@@ -46,6 +59,11 @@ class ReviewSession(Sitting):
     def prepare(self) -> None:
         """Draw one of the coming problems, so that it appears at once."""
         current = self.turn.card.id if self.turn else None
+        if self.is_planning:
+            showing = [entry for entry in self._queue if entry.id == current]
+            self._plan()
+            self._queue = showing + [entry for entry in self._queue if entry.id != current]
+            return
         skills = islice((entry.id for entry in self._queue if entry.is_skill), SKILLS_PREPARED)
         for card_id in [*skills, *self._on_steps]:
             if card_id not in self._prepared and card_id != current:
@@ -58,14 +76,27 @@ class ReviewSession(Sitting):
         event = self.actions[-1].event
         self._queue = [entry for entry in self._queue if entry.id != event.subject]
         # Within the day's limits, another card may take the place of one that is set aside.
-        if event.kind != "review" or self.collection.today != self._agenda.today:
+        if (
+            event.kind != "review"
+            or self.collection.today != self._agenda.today
+            or self._plan_has_drifted()
+        ):
             self._plan()
         self._show_next()
 
     def _took_back(self, action: Action) -> None:
         self._queue, self._on_steps = self._earlier_queues.pop(), self._steps()
+        self.is_planning = isinstance(self._agenda, Revision)
+
+    def _plan_has_drifted(self) -> bool:
+        """A plan rests on expected times, so it is remade as the real ones come in."""
+        if not isinstance(self._agenda, Revision):
+            return False
+        has_more = bool(self._queue) and self._agenda.covers(self._queue[0].id)
+        return self.is_planning or has_more != (self._agenda.seconds_left() > 0)
 
     def _plan(self) -> None:
+        self.is_planning = False
         self._agenda = self.collection.agenda(self.scope)
         self._queue = [entry for entry in self._agenda.queue() if entry.id not in self._unusable]
 

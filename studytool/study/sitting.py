@@ -6,18 +6,17 @@ import random
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
 from studytool.content.note import Card
 from studytool.errors import UserError
-from studytool.scheduling.answering import outcomes
 from studytool.scheduling.days import Day, Millis
 from studytool.scheduling.memory import Grade
 from studytool.scheduling.state import CardState, Outcome, Review
 from studytool.store.catalogue import EVERYTHING, Scope
 from studytool.store.collection import Collection
 from studytool.store.events import Event, Kind, review_event, undo_event
+from studytool.store.revision import Revision
 
 if TYPE_CHECKING:  # the code for problems is loaded when one is drawn
     from studytool.study.attempt import Attempt
@@ -90,15 +89,18 @@ class Sitting(ABC):
     def reviews(self) -> list[Action]:
         return [action for action in self.actions if action.event.kind == "review"]
 
+    @property
+    def is_planned(self) -> bool:
+        """Whether the exam plan, and not the grade's interval, decides when this card returns."""
+        agenda = self.collection.agenda()
+        return isinstance(agenda, Revision) and agenda.covers(self._current.card.id)
+
     def outcomes(self) -> dict[Grade, Outcome]:
         """What each grade would do. What is shown is what `grade` then records."""
-        turn, collection = self._current, self.collection
+        turn = self._current
         basis = (turn.state, self._day_of(turn))
         if self._offered is None or self._offered[:2] != basis:
-            workload = partial(collection.agenda().workload, card_id=turn.card.id)
-            options, model = collection.settings.options, collection.model
-            offered = outcomes(*basis, options, model, workload, is_skill=turn.card.is_skill)
-            self._offered = (*basis, offered)
+            self._offered = (*basis, self.collection.outcomes(turn.card, *basis))
         return self._offered[2]
 
     def grade(self, grade: Grade) -> None:
@@ -109,11 +111,12 @@ class Sitting(ABC):
         self.collection.catch_up()
         turn.state = self.collection.catalogue.state(turn.card.id)
         at = max(now, turn.state.last_at + 1)
-        review = Review(at, self._day_of(turn), grade, self.outcomes()[grade], turn.card.is_skill)
         duration = max(0, now - turn.shown_at)
         duration += turn.undone.data.get("duration", 0) if turn.undone else 0
+        outcome = self.outcomes()[grade]
+        review = Review(at, self._day_of(turn), grade, outcome, turn.card.is_skill, duration)
         answers = turn.attempt.record() if turn.attempt else None
-        self._act(review_event(turn.card.id, review, duration, answers, self.mode))
+        self._act(review_event(turn.card.id, review, answers, self.mode))
 
     def set_aside(self, how: Kind) -> None:
         """Suspend or bury the card."""

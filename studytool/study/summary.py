@@ -7,11 +7,8 @@ from dataclasses import dataclass
 from studytool.content.note import Card
 from studytool.content.numbers import counted
 from studytool.scheduling.memory import Grade
+from studytool.store.events import review_in
 from studytool.study.sitting import Action
-
-# A longer time on one card means that the student walked away.
-LONGEST_CARD_SECONDS = 120
-LONGEST_PROBLEM_SECONDS = 900
 
 
 @dataclass(frozen=True)
@@ -28,13 +25,6 @@ class Summary:
     def of(cls, reviews: Sequence[Action]) -> "Summary":
         logged = [action.event.data for action in reviews]
         marks = [data["problem"]["marks"] for data in logged if "problem" in data]
-        seconds = (
-            min(
-                d["duration"] / 1000,
-                LONGEST_PROBLEM_SECONDS if "problem" in d else LONGEST_CARD_SECONDS,
-            )
-            for d in logged
-        )
         missed = {
             action.turn.card.id: action.turn.card
             for action in reviews
@@ -43,7 +33,7 @@ class Summary:
         return cls(
             grades=Counter(Grade(data["grade"]) for data in logged),
             cards=len({action.turn.card.id for action in reviews}),
-            seconds=round(sum(seconds)),
+            seconds=round(sum(review_in(action.event).seconds for action in reviews)),
             problems=len(marks),
             marks_earned=sum(earned for earned, _ in marks),
             marks_available=sum(available for _, available in marks),

@@ -4,6 +4,7 @@ Not Textual's Input: its editing keys are bindings, which run after the letters 
 """
 
 from rich.text import Text
+from textual import events
 
 from studytool.content.markup import printable
 from studytool.content.typed_numbers import MAX_ANSWER_LENGTH
@@ -17,8 +18,12 @@ class AnswerBox:
         room = MAX_ANSWER_LENGTH - len(self.text)
         self._replace(self.cursor, self.cursor, printable(typed.replace("\t", " "))[:room])
 
-    def edit(self, key: str) -> bool:
+    def press(self, event: events.Key) -> bool:
         """False for a key that does no editing."""
+        if event.is_printable and event.character:
+            self.insert(event.character)
+            return True
+        key = event.key
         at, end = self.cursor, len(self.text)
         word = self.text[:at].rstrip().rfind(" ") + 1
         moves = {"left": at - 1, "right": at + 1, "home": 0, "ctrl+a": 0, "end": end, "ctrl+e": end}

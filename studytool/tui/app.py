@@ -1,8 +1,10 @@
 """The Textual application."""
 
+from __future__ import annotations
+
 import gc
 import sqlite3
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from textual.app import App
 from textual.binding import Binding, BindingType
@@ -14,14 +16,15 @@ from studytool.store.collection import Collection
 from studytool.store.settings import save_theme
 from studytool.study.review import ReviewSession
 from studytool.study.sitting import Sitting
-from studytool.study.summary import Summary
+from studytool.tui.base_screen import BaseScreen
 from studytool.tui.frame import Frame
 from studytool.tui.help_screen import keys_screen
 from studytool.tui.review_screen import ReviewScreen
-from studytool.tui.today_screen import TodayScreen
 
-# While the student reads, load and draw whatever the coming cards would otherwise wait for.
-PREPARE_EVERY_SECONDS = 0.2
+if TYPE_CHECKING:
+    from studytool.study.mock import Mock
+
+SETTLED_SECONDS = 0.2
 
 
 class StudyApp(App[None]):
@@ -30,36 +33,45 @@ class StudyApp(App[None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+q,ctrl+c", "quit", priority=True)]
 
     def __init__(
-        self, collection: Collection, scope: Scope, session: Sitting | None = None
+        self, collection: Collection, scope: Scope, session: Sitting | Mock | None = None
     ) -> None:
         """Opens on `session`, and then ends with it; or else on Today."""
         super().__init__()
-        self.collection, self.scope = collection, scope
-        self.session = session
+        self.collection, self.scope, self.session = collection, scope, session
         self.last_summary = ""
         self.failure: Exception | None = None
-        self._has_today = session is None
         self.look_name = collection.settings.theme
+        self._has_today = session is None
 
     def get_default_screen(self) -> Screen[None]:
-        return _screen_for(self.session) if self.session else TodayScreen()
+        if isinstance(self.session, Sitting):
+            return _screen_for(self.session)
+        from studytool.tui.today_screen import TodayScreen
+
+        return Screen() if self.session else TodayScreen()
 
     def on_mount(self) -> None:
-        self.set_interval(PREPARE_EVERY_SECONDS, self._prepare)
+        self.set_timer(SETTLED_SECONDS, _collect_garbage_again)
+        # A paper gives way to its marked script, and Textual cannot replace a default screen.
+        if self.session and not isinstance(self.session, Sitting):
+            self.open(self.session)
 
     def start(self, kind: type[Sitting], scope: Scope) -> None:
         self.collection.refresh()
-        self.session = kind(self.collection, scope)
-        self.push_screen(_screen_for(self.session))
+        self.open(kind(self.collection, scope))
 
-    def leave_sitting(self) -> None:
-        if self.session is None:
-            return
-        self._end_session()
-        if self._has_today:
-            self.pop_screen()
-        else:
-            self.exit()
+    def open(self, session: Sitting | Mock) -> None:
+        self.session = session
+        self.push_screen(_screen_for(session))
+
+    def leave(self) -> None:
+        """From a session, to where it was started."""
+        if self.session:
+            self.session = None
+            if self._has_today:
+                self.pop_screen()
+            else:
+                self.exit()
 
     def show_help(self) -> None:
         self.push_screen(keys_screen())
@@ -77,34 +89,30 @@ class StudyApp(App[None]):
 
     async def action_quit(self) -> None:
         try:
-            self._end_session()
+            for screen in self.screen_stack:
+                if isinstance(screen, BaseScreen):
+                    screen.before_leaving()
         except (UserError, sqlite3.Error) as error:
             self.failure = error
         self.exit()
 
-    def _end_session(self) -> None:
-        if self.session:
-            self.session.finish()
-            if self.session.reviews:
-                self.last_summary = f"Saved {Summary.of(self.session.reviews)}"
-            self.session = None
 
-    def _prepare(self) -> None:
-        if not gc.isenabled():
-            gc.freeze()
-            gc.enable()
-        if self.session:
-            from studytool.render import unicode_maths  # noqa: F401
-            from studytool.tui import problem_view  # noqa: F401
-
-            self.session.prepare()
+def _collect_garbage_again() -> None:
+    if not gc.isenabled():
+        gc.freeze()
+        gc.enable()
 
 
-def _screen_for(session: Sitting) -> Screen[None]:
+def _screen_for(session: Sitting | Mock) -> Screen[None]:
+    """Other screens than review's are loaded only when they are needed."""
     if isinstance(session, ReviewSession):
         return ReviewScreen(session)
-    from studytool.study.practice import PracticeSession
-    from studytool.tui.practice_screen import PracticeScreen
+    if isinstance(session, Sitting):
+        from studytool.study.practice import PracticeSession
+        from studytool.tui.practice_screen import PracticeScreen
 
-    assert isinstance(session, PracticeSession)
-    return PracticeScreen(session)
+        assert isinstance(session, PracticeSession)
+        return PracticeScreen(session)
+    from studytool.tui.mock_screen import MockScreen
+
+    return MockScreen(session)

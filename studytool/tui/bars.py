@@ -56,12 +56,15 @@ def duration(seconds: int) -> str:
     return f"{round(seconds / 60)} min" if seconds < 3600 else f"{seconds / 3600:.1f} h"
 
 
-def grade_bar(outcomes: dict[Grade, Outcome], default: Grade, width: int) -> Text:
+def grade_bar(
+    outcomes: dict[Grade, Outcome], default: Grade, width: int, *, planned: bool = False
+) -> Text:
     """The default, which Enter takes, is in brackets as well as in bold."""
     cells = []
     for grade, outcome in outcomes.items():
         cell = Text.assemble(
-            (f"{grade.value} {grade.name.title()}", GRADE_STYLES[grade]), f" {interval(outcome)}"
+            (f"{grade.value} {grade.name.title()}", GRADE_STYLES[grade]),
+            " by plan" if planned and outcome.days else f" {interval(outcome)}",
         )
         if grade is default:
             cell = Text.assemble("[ ", cell, " ]", style="bold")

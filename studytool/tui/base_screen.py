@@ -1,6 +1,8 @@
 """What every screen shares: one Frame, and keys handled in the order they were pressed."""
 
 import sqlite3
+from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, cast
 
 from textual import events
@@ -41,8 +43,14 @@ class BaseScreen(Screen[None], inherit_bindings=False):
         if not self.is_active:  # typed ahead of a change of screen
             self.app.screen.post_message(events.Key(event.key, event.character))
             return
+        self.guarded(partial(self.press, event))
+
+    def before_leaving(self) -> None:
+        """Save whatever is not saved yet."""
+
+    def guarded(self, action: Callable[[], object]) -> None:
         try:
-            self.press(event)
+            action()
         except (UserError, OSError) as error:
             self.warn(str(error))
         except sqlite3.Error as error:

@@ -12,6 +12,7 @@ from textual import events
 from studytool.content.numbers import counted
 from studytool.scheduling.memory import Grade
 from studytool.study.sitting import Sitting, Turn
+from studytool.study.summary import Summary
 from studytool.tui import card_view
 from studytool.tui.answer_box import AnswerBox
 from studytool.tui.bars import ends, grade_bar, key_hints, meter, plain
@@ -22,6 +23,8 @@ if TYPE_CHECKING:  # the code for problems is loaded after the first card is dra
     from studytool.study.attempt import Attempt
 
 Session = TypeVar("Session", bound=Sitting)
+# While the student reads, load and draw whatever the coming cards would otherwise wait for.
+PREPARE_EVERY_SECONDS = 0.2
 CARD_KEYS = [("u", "undo"), ("b", "bury"), ("s", "suspend"), ("?", "help"), ("q", "leave")]
 TYPING_KEYS = [
     ("Enter", "answer"),
@@ -56,10 +59,25 @@ class CardScreen(BaseScreen, Generic[Session]):
         return [("Enter", "finish"), *CARD_KEYS[: bool(self.session.actions)]]
 
     def on_mount(self) -> None:
+        self.set_interval(PREPARE_EVERY_SECONDS, lambda: self.guarded(self._prepare))
         faults = len(self.session.collection.faults())
         self.next_card(
             f"{counted(faults, 'fault')} in your cards: run studytool check" * bool(faults)
         )
+
+    def before_leaving(self) -> None:
+        self.session.finish()
+        if self.session.reviews:
+            self.study.last_summary = f"Saved {Summary.of(self.session.reviews)}"
+
+    def _prepare(self) -> None:
+        from studytool.render import unicode_maths  # noqa: F401
+        from studytool.tui import problem_view  # noqa: F401
+
+        before = self.progress()
+        self.session.prepare()
+        if self.progress() != before:
+            self.frame.show("header", self._header)
 
     @property
     def _open_attempt(self) -> Attempt | None:
@@ -84,7 +102,8 @@ class CardScreen(BaseScreen, Generic[Session]):
         elif attempt and (self._steer_problem(attempt, key) or self._type(attempt, event)):
             return
         if key == "q" or (turn is None and key in ("enter", "escape")):
-            self.study.leave_sitting()
+            self.before_leaving()
+            self.study.leave()
         elif key in ("u", "ctrl+z"):
             self._undo()
         elif turn and key in ("b", "s"):
@@ -155,9 +174,7 @@ class CardScreen(BaseScreen, Generic[Session]):
         is_command = is_command and not attempt.part.can_start(event.key)
         if self._stepped_out or is_command or event.key == "question_mark":
             return False
-        if event.is_printable and event.character:
-            self._box.insert(event.character)
-        elif not self._box.edit(event.key):
+        if not self._box.press(event):
             return False
         self.frame.show("controls", self._controls)
         return True
@@ -183,7 +200,7 @@ class CardScreen(BaseScreen, Generic[Session]):
 
             repeats = self.session.collection.recurring_mistakes() if turn.is_answered else []
             times = {found.mistake: found.times for found in repeats if found.card == turn.card.id}
-            self.frame.show("body", partial(problem, turn, turn.attempt, times))
+            self.frame.show("body", partial(problem, turn.card, turn.attempt, times))
         else:
             self.frame.show("body", partial(card_view.concept, turn))
 
@@ -213,7 +230,15 @@ class CardScreen(BaseScreen, Generic[Session]):
             box = self._box.drawn(attempt.part.guidance, width, active=not self._stepped_out)
             return [*prompt(attempt, self._objection, width), box, notice]
         if turn and turn.is_answered:
-            return [notice, grade_bar(self.session.outcomes(), _default_grade(turn), width)]
+            return [
+                notice,
+                grade_bar(
+                    self.session.outcomes(),
+                    _default_grade(turn),
+                    width,
+                    planned=self.session.is_planned,
+                ),
+            ]
         task = "Write your answer down" if turn and turn.attempt else "Recall the answer"
         return [notice, Text(f"{task}, then press Space" if turn else "", "muted")]
 

@@ -7,13 +7,13 @@ from rich.styled import Styled
 from rich.text import Text
 
 from studytool.content.blocks import Heading
+from studytool.content.note import Card
 from studytool.content.numbers import counted
 from studytool.content.parts import Verdict
 from studytool.render.terminal import drawn
 from studytool.render.terminal_tables import hanging
 from studytool.render.terminal_text import card_text, spaced
 from studytool.study.attempt import Attempt
-from studytool.study.sitting import Turn
 from studytool.tui.bars import GRADE_STYLES, plain
 
 VERDICTS = {
@@ -25,17 +25,17 @@ VERDICTS = {
 
 
 def problem(
-    turn: Turn, attempt: Attempt, repeats: Mapping[str, int], width: int
+    card: Card, attempt: Attempt, repeats: Mapping[str, int], width: int
 ) -> list[RenderableType]:
     """The question, then the answers so far or, once finished, the marks and the working.
 
     `repeats` counts this skill's recent mistakes, by id.
     """
-    question, note = Group(drawn(attempt.problem.question, width), Text()), turn.card.note
+    question, note = Group(drawn(attempt.problem.question, width), Text()), card.note
     if note.kind == "explain":
         marked = _ticked(attempt)
     else:
-        marked = list(_marked(attempt, repeats, with_reasons=turn.card.is_skill))
+        marked = list(_marked(attempt, repeats, with_reasons=card.is_skill))
     if not attempt.is_finished:
         given = [
             Styled(card_text(f"{prompt} `{mark.read_as}`"), "muted")
@@ -44,7 +44,7 @@ def problem(
         return [question, hanging(marked) if note.kind == "explain" else Group(*given)]
     sections: list[RenderableType] = [_score(attempt), hanging(marked)]
     if working := attempt.problem.working:
-        sections.append(drawn([*[Heading("Working")] * turn.card.is_skill, *working], width))
+        sections.append(drawn([*[Heading("Working")] * card.is_skill, *working], width))
     return [question, spaced([*sections, *[plain(note.source, "muted")] * bool(note.source)])]
 
 

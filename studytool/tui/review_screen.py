@@ -1,5 +1,7 @@
 """Daily review: the cards, what is left of them, and the summary at the end."""
 
+from math import ceil
+
 from rich.console import Group, RenderableType
 from rich.text import Text
 
@@ -21,6 +23,10 @@ class ReviewScreen(CardScreen[ReviewSession]):
     def progress(self) -> tuple[str, float]:
         left, done = self.session.counts, len(self.session.reviews)
         counts = f"{left.new} new · {left.learning} learning · {left.reviews} due"
+        if (seconds := self.session.seconds_left) is not None:
+            counts = f"{ceil(seconds / 60)} min left" + f" · {counts}" * (
+                not self.session.is_planning
+            )
         return counts, done / max(1, done + left.due + left.new)
 
     def closing_page(self, width: int) -> list[RenderableType]:

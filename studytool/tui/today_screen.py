@@ -1,5 +1,7 @@
 """Today: what is waiting, progress by topic, and the way in."""
 
+from math import ceil
+
 from rich.console import RenderableType
 from rich.text import Text
 from textual import events
@@ -8,6 +10,7 @@ from studytool.content.numbers import counted
 from studytool.scheduling.days import date_of
 from studytool.store.catalogue import Scope
 from studytool.store.progress import TopicProgress
+from studytool.store.revision import Revision
 from studytool.study.review import ReviewSession
 from studytool.tui.bars import ends, key_hints, meter, plain, rule
 from studytool.tui.base_screen import BaseScreen
@@ -18,8 +21,9 @@ METER_WIDTH = 16
 KEYS = [
     ("Enter", "review"),
     ("p", "practise"),
-    ("↑↓", "choose a topic"),
-    ("t", "theme"),
+    ("m", "mock"),
+    ("e", "exam"),
+    ("g", "progress"),
     ("?", "help"),
     ("q", "leave"),
 ]
@@ -57,6 +61,19 @@ class TodayScreen(BaseScreen):
             from studytool.study.practice import PracticeSession
 
             self.study.start(PracticeSession, self._scope)
+        elif event.key == "m":
+            from studytool.study.mock import Mock
+
+            collection = self.study.collection
+            self.study.open(Mock.resume(collection) or Mock.begin(collection, self._scope))
+        elif event.key == "e":
+            from studytool.tui.exam_screen import ExamScreen
+
+            self.app.push_screen(ExamScreen())
+        elif event.key == "g":
+            from studytool.tui.progress_screen import ProgressScreen
+
+            self.app.push_screen(ProgressScreen())
         elif event.key == "q":
             self.app.exit()
         else:
@@ -84,12 +101,12 @@ class TodayScreen(BaseScreen):
             Text.assemble((str(n), "chosen"), f" {noun}") for n, noun in figures
         )
         if counts.due or counts.new:
-            advice = (
-                self.study.last_summary or "Press Enter to review, or p to practise with the tutor."
-            )
+            advice = self.study.last_summary or "Press Enter to review. ↑ and ↓ choose one topic."
         else:
             advice = f"All done. {what_is_next(collection, agenda)}"
         lines: list[RenderableType] = [waiting, Text(advice, "muted")]
+        if isinstance(agenda, Revision):
+            lines.insert(0, _countdown(agenda))
         if faults:
             lines += [Text(), *(plain(str(fault), "wrong") for fault in faults[:FAULTS_LISTED])]
             lines.append(Text(f"{counted(len(faults), 'fault')}: run studytool check", "muted"))
@@ -110,3 +127,13 @@ class TodayScreen(BaseScreen):
             figures = f" {f'{seen}/{cards}':>{max(8, 2 * len(str(cards)) + 1)}}{recall:9.0%}"
             rows.append(ends(label, meter(seen / max(1, cards), METER_WIDTH) + figures, width))
         return rows
+
+
+def _countdown(revision: Revision) -> Text:
+    exam, today = revision.exam, revision.today
+    when = {0: "today", 1: "tomorrow"}.get(exam.day - today, f"in {exam.day - today} days")
+    minutes = exam.seconds_on(today) // 60
+    left = f"{ceil(revision.seconds_left() / 60)} of today's {minutes} minutes left"
+    return Text.assemble(
+        (f"Exam {when}", "heading"), f"   {left if exam.seconds_on(today) else 'A day off'}"
+    )

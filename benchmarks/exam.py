@@ -1,0 +1,162 @@
+"""The exam planner against plain FSRS at 0.9 retention, for a simulated student.
+
+    python benchmarks/exam.py [--json]
+
+Plain FSRS studies whatever falls due. The others get the same total time, spread evenly over the
+days. Each figure is the cards that FSRS forgets on exam day, divided by the other's.
+"""
+
+import argparse
+import json
+import math
+import statistics
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from studytool.scheduling.exam import Exam
+from studytool.scheduling.expectations import Array, Expectations
+from studytool.scheduling.forecast import FIRST_GRADE_SHARES, forecast, study
+from studytool.scheduling.memory import MemoryModel
+from studytool.scheduling.planner import Material, Planner
+
+START = 740_000  # any day will do
+CARD_LIVES = 6000  # cards x repeats behind each figure
+FIRST_SEED = 1000  # not those that the planner's weights were tuned on
+DEFAULT = MemoryModel().parameters
+BELIEF = Expectations(DEFAULT)
+STEEP = (*(stability / 2 for stability in DEFAULT[:4]), *DEFAULT[4:20], 0.5)
+# Fitted to the public review log in py-fsrs's tests, which Joshua Hamilton contributed.
+FITTED = (
+    *(0.1753, 0.8609, 2.6014, 6.6731, 6.5595, 0.5134, 3.1978, 0.0289, 1.6548, 0.2567, 0.6146),
+    *(1.5904, 0.0386, 0.3876, 1.7973, 0.6014, 1.8729, 0.795, 0.0602, 0.1377, 0.2386),
+)
+SIZES = [(cards, days) for cards in (150, 600) for days in (14, 30, 60)]
+
+Policy = Callable[[Material, int], Array]
+
+
+@dataclass(frozen=True)
+class Student:
+    memory: tuple[float, ...] = DEFAULT
+    spread: float = 0.0  # of the log of each card's hidden speed of forgetting
+    term_days: int = 0
+    skills: bool = False  # one card in four is a problem that takes 150 s
+
+
+def unseen(count: int, skills: bool) -> Material:
+    is_skill = skills & (np.arange(count) % 4 == 3)
+    pace, ones = np.where(is_skill, 150.0, 12.0), np.ones(count)
+    return Material(
+        np.arange(count), is_skill, ones < 0, ones, ones, 0 * ones, 0 * ones, pace, pace
+    ).copy()
+
+
+class Life:
+    """One student's memory, beside what the scheduler believes of it."""
+
+    def __init__(self, student: Student, count: int, seed: int) -> None:
+        self.truth, self.rng = Expectations(student.memory), np.random.default_rng(seed)
+        self.believed, self.real = unseen(count, student.skills), unseen(count, student.skills)
+        self.speed = np.exp(student.spread * self.rng.standard_normal(count))
+        self.grades = 1 + self.rng.choice(4, count, p=FIRST_GRADE_SHARES)
+        if student.term_days:
+            policy = plain_fsrs(math.ceil(count / (0.75 * student.term_days)))
+            self.live(policy, range(START - student.term_days, START), math.inf)
+
+    def recall(self, day: int) -> Array:
+        elapsed = self.speed * (day - self.real.last_day)
+        return self.real.seen * self.truth.recall(elapsed, self.real.stability)
+
+    def live(self, policy: Policy, days: range, seconds_a_day: float) -> float:
+        """Works down each day's ranking until time is up; overrun comes off the next day."""
+        spent, overrun, cards = 0.0, 0.0, self.believed
+        for day in days:
+            recalled = self.rng.random(len(cards.seen)) < self.recall(day)
+            reviewing = np.where(recalled, cards.pace, cards.lapse_cost)
+            ranked = policy(cards, day)
+            cost = np.where(cards.seen, reviewing, cards.new_cost)[ranked]
+            started = np.cumsum(cost) - cost < seconds_a_day - overrun
+            chosen, used = ranked[started], cost[started].sum()
+            spent, overrun = spent + used, max(0, overrun + used - seconds_a_day)
+            study(BELIEF, cards, chosen, day, self.grades[chosen], recalled[chosen])
+            # `study` works out recall from the days elapsed, which a faster card feels as more.
+            self.real.last_day[chosen] = day - (self.speed * (day - self.real.last_day))[chosen]
+            study(self.truth, self.real, chosen, day, self.grades[chosen], recalled[chosen])
+        return spent
+
+
+def plain_fsrs(new_per_day: int, spare_time: bool = False) -> Policy:
+    """Due cards, new cards, and then with `spare_time` whatever has the lowest recall."""
+
+    def rank(cards: Material, day: int) -> Array:
+        elapsed = day - cards.last_day
+        is_due = elapsed >= np.maximum(1, np.round(cards.stability))  # 0.9 by definition
+        seen = np.flatnonzero(cards.seen)
+        seen = seen[np.argsort(BELIEF.recall(elapsed, cards.stability)[seen])]
+        early = seen[~is_due[seen] & spare_time]
+        return np.concatenate(
+            [seen[is_due[seen]], np.flatnonzero(~cards.seen)[:new_per_day], early]
+        )
+
+    return rank
+
+
+def ratios(student: Student, count: int, days: int) -> tuple[float, float]:
+    """For the planner, and for FSRS that uses its spare time."""
+    ahead, forgotten = range(START, START + days), np.zeros(3)
+    pace = max(20, math.ceil(count / (0.75 * days)))
+    for seed in range(FIRST_SEED, FIRST_SEED + CARD_LIVES // count):
+        lives = [Life(student, count, seed) for _ in range(3)]
+        seconds = lives[0].live(plain_fsrs(pace), ahead, math.inf) / days
+        planner = Planner(Exam(ahead.stop, START, math.ceil(seconds / 60)), START, BELIEF)
+        lives[1].live(planner.ranking, ahead, seconds)
+        lives[2].live(plain_fsrs(pace, spare_time=True), ahead, seconds)
+        forgotten += [(1 - life.recall(ahead.stop)).sum() for life in lives]
+    return forgotten[0] / forgotten[1], forgotten[0] / forgotten[2]
+
+
+def planning_seconds() -> float:
+    start = time.perf_counter()
+    forecast(Planner(Exam(START + 60, START, 30), START, BELIEF), unseen(1000, skills=False))
+    return time.perf_counter() - start
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--json", action="store_true")
+    arguments = parser.parse_args()
+
+    def over_sizes(student: Student, combine: Callable[..., float]) -> list[float]:
+        return list(map(combine, zip(*(ratios(student, *size) for size in SIZES), strict=True)))
+
+    wrong = {
+        "forgets faster, worst case": over_sizes(Student(STEEP), min),
+        "a real person's memory, worst case": over_sizes(Student(FITTED), min),
+        "cards differ unseen, worst case": over_sizes(Student(spread=1), min),
+    }
+    new, studied = (
+        over_sizes(Student(), statistics.geometric_mean),
+        ratios(Student(term_days=60), 600, 30),
+    )
+    if arguments.json:
+        worst = min(ours for ours, _ in wrong.values())
+        print(json.dumps({"new": new[0], "studied": studied[0], "wrong_model": worst}))
+        return
+    mixed = over_sizes(Student(skills=True), statistics.geometric_mean)
+    print(f"{'Simulated':38}{'planner':>8}{'spare time':>12}")
+    rows = {
+        "new cards": new,
+        "studied all term": studied,
+        **wrong,
+        "new cards of mixed cost": mixed,
+    }
+    for name, (ours, spare) in rows.items():
+        print(f"{name:38}{ours:8.2f}{spare:12.2f}")
+    print(f"Planning 1,000 cards over 60 days: {planning_seconds():.3f} s")
+
+
+if __name__ == "__main__":
+    main()

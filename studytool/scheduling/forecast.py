@@ -1,0 +1,88 @@
+"""The days ahead, found by playing the plan out with a student who forgets as FSRS expects."""
+
+import math
+from bisect import bisect_left
+from typing import NamedTuple
+
+import numpy as np
+
+from studytool.scheduling.days import Day
+from studytool.scheduling.exam import MOST_MINUTES, Exam
+from studytool.scheduling.expectations import Array, Expectations
+from studytool.scheduling.planner import Material, Planner
+
+FIRST_GRADE_SHARES = (0.24, 0.094, 0.495, 0.171)  # the defaults of FSRS's own simulator
+CARD_DAYS = 120_000  # how much to simulate: a small deck is played out several times
+
+
+class PlannedDay(NamedTuple):
+    day: Day
+    new: int
+    reviews: int
+    minutes: int
+
+
+class Forecast(NamedTuple):
+    days: list[PlannedDay]
+    recall: Array
+    """Of each card on exam day."""
+    unseen: int
+    """How many cards the time never reaches."""
+
+
+def forecast(
+    planner: Planner, cards: Material, spent_today: float = 0, most_runs: int = 8
+) -> Forecast:
+    work = max(len(cards.seen), 400) * len(planner.days)
+    runs = max(1, min(most_runs, CARD_DAYS // work))
+    rng, load = np.random.default_rng(0), np.zeros((len(planner.days), 3))
+    recall, unseen = np.zeros(len(cards.seen)), 0
+    for _ in range(runs):
+        student = cards.copy()
+        for index, day in enumerate(planner.days):
+            chosen = planner.choose(student, day, 0 if index else spent_today)
+            new = np.count_nonzero(~student.seen[chosen])
+            load[index] += new, len(chosen) - new, planner.costs(student, day)[chosen].sum() / 60
+            grades = 1 + rng.choice(4, len(chosen), p=FIRST_GRADE_SHARES)
+            recalled = rng.random(len(chosen)) < planner.recall_on(student, day)[chosen]
+            study(planner.model, student, chosen, day, grades, recalled)
+        recall += planner.recall_on(student, planner.exam_day) / runs
+        unseen = max(unseen, int(np.count_nonzero(~student.seen)))
+    rows = np.rint(load / runs).astype(int).tolist()
+    return Forecast(
+        [PlannedDay(day, *row) for day, row in zip(planner.days, rows, strict=True)], recall, unseen
+    )
+
+
+def study(
+    model: Expectations, cards: Material, chosen: Array, day: Day, grades: Array, recalled: Array
+) -> None:
+    """A new card is updated by its first grade, and a seen one by whether it is recalled."""
+    memories, steps = (cards.stability[chosen], cards.difficulty[chosen]), ~cards.is_skill[chosen]
+    seen = cards.seen[chosen]
+    recall = model.recall(np.maximum(day - cards.last_day[chosen], 0), memories[0])
+    reviewed = np.where(
+        recalled, model.passed(memories, recall), model.lapsed(memories, recall, steps)
+    )
+    cards.stability[chosen], cards.difficulty[chosen] = np.where(
+        seen, reviewed, model.learnt(grades, steps)
+    )
+    cards.first_day[chosen[~seen]] = day
+    cards.seen[chosen], cards.last_day[chosen] = True, day
+
+
+def minutes_to_cover(
+    exam: Exam, today: Day, model: Expectations, cards: Material, spent_today: float = 0
+) -> int | None:
+    """The minutes a day with which the plan meets every card. None if no day could be that long."""
+    days = sum(map(bool, map(exam.seconds_on, exam.study_days(today))))
+
+    def covers(minutes: int) -> bool:
+        longer = exam._replace(minutes=minutes, final_minutes=max(minutes, exam.final_minutes))
+        return not forecast(Planner(longer, today, model), cards, spent_today, most_runs=1).unseen
+
+    # An upper bound for the search, allowing for days that end short of a whole card.
+    enough = (cards.new_cost.sum() + spent_today) / max(1, days) + cards.new_cost.max()
+    options = range(exam.minutes + 1, min(MOST_MINUTES, math.ceil(2 * enough / 60)) + 1)
+    found = bisect_left(options, True, key=covers)
+    return options[found] if found < len(options) else None

@@ -1,0 +1,142 @@
+"""What to study on one day so that the most is recalled on exam day.
+
+New cards are paced to finish with time to spare. The rest of the day goes to the reviews with
+the most to gain from being done now and not on the last day, which keeps the final days free
+for the cards that need them. The weights below were tuned in simulation.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from studytool.scheduling.days import Day
+from studytool.scheduling.exam import Exam
+from studytool.scheduling.expectations import Array, Expectations
+
+NEW_CARDS_DONE_BY = 0.7  # of the study time between setting the exam and sitting it
+WAITING_WEIGHT = 0.73  # of what a review would gain on the last day
+SHAKINESS_WEIGHT = 0.7  # for a weak memory, whose review also strengthens the later ones
+SHAKY_WITHIN = 8  # a memory is shaky while the days left are many times its stability
+SAFE_RECALL = 0.995
+
+# A day's time on a card, in single answers, as (concept, skill): steps and retries add to it.
+NEW_COST = (10 / 3, 1.5)
+LAPSE_COST = (10 / 3, 2.0)
+
+
+@dataclass
+class Material:
+    """The cards of an exam, one array entry each, in teaching order."""
+
+    note: Array
+    """Equal for siblings."""
+    is_skill: Array
+    seen: Array
+    stability: Array
+    difficulty: Array
+    first_day: Array
+    last_day: Array
+    pace: Array
+    """Seconds for one answer."""
+    worth: Array
+    """The usual pace of its kind: a problem is worth its minutes, as it carries the marks."""
+
+    def copy(self) -> "Material":
+        return replace(self, **{name: array.copy() for name, array in vars(self).items()})
+
+    @property
+    def new_cost(self) -> Array:
+        return np.asarray(self.pace * np.where(self.is_skill, NEW_COST[1], NEW_COST[0]))
+
+    @property
+    def lapse_cost(self) -> Array:
+        return np.asarray(self.pace * np.where(self.is_skill, LAPSE_COST[1], LAPSE_COST[0]))
+
+
+class Planner:
+    def __init__(self, exam: Exam, today: Day, model: Expectations) -> None:
+        self.model, self.days = model, exam.study_days(today)
+        self.exam_day = self.days.stop
+        whole = range(min(exam.set_on, today), self.exam_day)
+        self._seconds = {day: exam.seconds_on(day) for day in whole}
+        self._last_day = max((day for day in self.days if self._seconds[day]), default=today)
+        total, self._time_for_new = sum(self._seconds.values()), {}
+        left = NEW_CARDS_DONE_BY * total
+        for day, seconds in self._seconds.items():
+            self._time_for_new[day], left = left, left - seconds
+
+    def seconds_on(self, day: Day) -> int:
+        return self._seconds[day]
+
+    def recall_on(self, cards: Material, day: Day) -> Array:
+        """With no more study. An unseen card counts as unknown."""
+        return np.asarray(
+            cards.seen * self.model.recall(np.maximum(day - cards.last_day, 0), cards.stability)
+        )
+
+    def costs(self, cards: Material, day: Day) -> Array:
+        """The seconds that each card is expected to take on `day`."""
+        recall = self.recall_on(cards, day)
+        reviewing = recall * cards.pace + (1 - recall) * cards.lapse_cost
+        return np.where(cards.seen, reviewing, cards.new_cost)
+
+    def ranking(self, cards: Material, day: Day) -> Array:
+        """The cards worth studying on `day`, best first. The day's time decides how far to go."""
+        done = cards.seen & (cards.last_day >= day)
+        open_ = ~done
+        if day < self._last_day:  # on the last day siblings have no other day to go to
+            open_ &= ~np.isin(cards.note, cards.note[done])
+        new = np.flatnonzero(open_ & ~cards.seen)
+        old = np.flatnonzero(
+            open_ & cards.seen & (self.recall_on(cards, self.exam_day) < SAFE_RECALL)
+        )
+        old = old[np.argsort(-self._priority(cards, day)[old], kind="stable")]
+        if day < self._last_day:
+            new = _first_of_each_note(cards, new)
+        cost = cards.new_cost[new]
+        paced = int(np.searchsorted(np.cumsum(cost) - cost, self._seconds_for_new(cards, day)))
+        ranked = np.concatenate([new[:paced], old, new[paced:]])
+        return _first_of_each_note(cards, ranked) if day < self._last_day else ranked
+
+    def choose(self, cards: Material, day: Day, spent: float = 0) -> Array:
+        """As much of the ranking as is expected to fit in what is left of the day's time."""
+        ranked, left = self.ranking(cards, day), self._seconds[day] - spent
+        cost = self.costs(cards, day)[ranked]
+        chosen = np.cumsum(cost) <= left
+        if left > 0 and not spent:
+            chosen[:1] = True  # or a problem longer than the whole day would never come up
+        # Quick cards from further down fill what is too short for the next problem.
+        left -= cost[chosen].sum()
+        fillers = ~chosen & (cost <= left)
+        chosen |= fillers & (np.cumsum(cost * fillers) <= left)
+        return np.asarray(ranked[chosen])
+
+    def _seconds_for_new(self, cards: Material, day: Day) -> float:
+        """Today's share of the unseen cards, less those already met today."""
+        cost, seconds = cards.new_cost, self._seconds[day]
+        met = cost[cards.seen & (cards.first_day >= day)].sum()
+        share = seconds / max(self._time_for_new[day], seconds, 1)
+        return float((cost[~cards.seen].sum() + met) * share - met)
+
+    def _priority(self, cards: Material, day: Day) -> Array:
+        gain, left = self._gain(cards, day), self._last_day - day
+        if left <= 0:
+            return gain
+        frailty = left / (left + SHAKY_WITHIN * cards.stability)
+        shakiness = (1 - self.recall_on(cards, day)) * frailty**2
+        waiting = self._gain(cards, self._last_day)
+        return np.asarray(gain - WAITING_WEIGHT * waiting + SHAKINESS_WEIGHT * shakiness)
+
+    def _gain(self, cards: Material, day: Day) -> Array:
+        """The rise in exam-day recall for the time taken, were `day` a card's last review."""
+        model, memories = self.model, (cards.stability, cards.difficulty)
+        recall, gap = self.recall_on(cards, day), self.exam_day - day
+        if_passed = model.recall(gap, model.passed(memories, recall)[0])
+        if_missed = model.recall(gap, model.lapsed(memories, recall, ~cards.is_skill)[0])
+        after = recall * if_passed + (1 - recall) * if_missed
+        rise = after - self.recall_on(cards, self.exam_day)
+        return np.asarray(rise * cards.worth / self.costs(cards, day))
+
+
+def _first_of_each_note(cards: Material, ranked: Array) -> Array:
+    return np.asarray(ranked[np.sort(np.unique(cards.note[ranked], return_index=True)[1])])

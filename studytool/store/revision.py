@@ -1,0 +1,143 @@
+"""A study day while an exam is coming: the plan's cards, then other cards' due reviews."""
+
+from __future__ import annotations
+
+import sqlite3
+from typing import TYPE_CHECKING
+
+from studytool.scheduling.days import Day
+from studytool.scheduling.exam import Exam
+from studytool.scheduling.memory import MemoryModel
+from studytool.scheduling.options import Options
+from studytool.scheduling.queue import LAST, Entry, arranged
+from studytool.scheduling.state import LONGEST_CARD_SECONDS
+from studytool.store.agenda import Agenda
+from studytool.store.catalogue import Scope
+
+if TYPE_CHECKING:  # numpy is loaded only when a plan is made
+    from studytool.scheduling.planner import Material, Planner
+
+USUAL_PACE = {False: 12.0, True: 150.0}  # seconds an answer, for a concept and for a skill
+USUAL_PACE_WEIGHT = 3  # in cards; the student's own times soon outweigh it
+
+
+def exam_condition(exam: Exam) -> tuple[str, list[str]]:
+    """SQL that holds for the cards that an exam covers, with its arguments."""
+    condition, names = Scope(exam.decks, exam.topics).condition()
+    return condition + ("" if exam.beyond else f" AND +cards.position < '{LAST}'"), names
+
+
+class Revision(Agenda):
+    def __init__(
+        self,
+        db: sqlite3.Connection,
+        options: Options,
+        today: Day,
+        scope: Scope,
+        exam: Exam,
+        model: MemoryModel,
+    ) -> None:
+        super().__init__(db, options, today, scope)
+        self.exam, self._model = exam, model
+        self._examined, self._exam_names = exam_condition(exam)
+
+    def covers(self, card_id: str) -> bool:
+        query = f"SELECT 1 FROM cards WHERE {self._examined} AND id = ?"
+        return bool(self._db.execute(query, (*self._exam_names, card_id)).fetchall())
+
+    def seconds_spent(self) -> float:
+        query = f"SELECT total(day_seconds) FROM cards WHERE {self._examined} AND last_day = ?"
+        return float(self._db.execute(query, (*self._exam_names, self.today)).fetchone()[0])
+
+    def seconds_left(self) -> float:
+        return max(0, self.exam.seconds_on(self.today) - self.seconds_spent())
+
+    def queue(self) -> list[Entry]:
+        planner, (entries, cards) = self.planner(), self.material(buried=False)
+        chosen = [entries[i] for i in planner.choose(cards, self.today, self.seconds_spent())]
+        if any(self.scope):
+            wanted = {entry.id for entry in self._entries("1")}
+            chosen = [entry for entry in chosen if entry.id in wanted]
+        new = [entry for entry in chosen if entry.is_new]
+        planned = arranged([entry for entry in chosen if not entry.is_new], new, self.today)
+        return planned + self._other_cards()
+
+    def opener(self) -> Entry | None:
+        """A concept that the plan is all but sure to hold, found without making the plan."""
+        if self.seconds_left() < LONGEST_CARD_SECONDS:
+            return None
+        concept = f"{self._examined} AND NOT is_skill"
+        for selection in (
+            f"{self._due} AND {concept} ORDER BY due_day",
+            f"phase = 'new' AND {concept} ORDER BY position",
+            f"phase != 'new' AND +last_day < {self.today} AND {concept} ORDER BY due_day",
+        ):
+            entry = next(self._entries(f"{selection} LIMIT 1", *self._exam_names), None)
+            if entry and not entry.waits_for and not self._has_sibling_today(entry):
+                return entry
+        return None
+
+    def still_holds(self, entry: Entry) -> bool:
+        if not self.covers(entry.id):
+            return super().still_holds(entry)
+        unseen_today = self._entries(f"id = ? AND +last_day < {self.today}", entry.id)
+        return self.seconds_left() > 0 and any(unseen_today)
+
+    def planner(self) -> Planner:
+        from studytool.scheduling.expectations import Expectations
+        from studytool.scheduling.planner import Planner
+
+        return Planner(self.exam, self.today, Expectations(self._model.parameters))
+
+    def material(self, *, buried: bool = True) -> tuple[list[Entry], Material]:
+        """The exam's cards that are not suspended, whatever this agenda's scope."""
+        import numpy as np
+
+        from studytool.scheduling.planner import Material
+
+        rows = self._db.execute(
+            "SELECT id, note, deck, topic, is_skill, position, phase = 'new', stability,"
+            f" difficulty, first_day, last_day, pace FROM cards WHERE {self._examined}"
+            f" AND NOT suspended AND (? OR buried_day != {self.today}) ORDER BY position",
+            (*self._exam_names, buried),
+        ).fetchall()
+        entries = [Entry(*row[:7]) for row in rows]
+        stability, difficulty, first_day, last_day, pace = (
+            np.array([row[7:] for row in rows], dtype=float).reshape(-1, 5).T
+        )
+        is_skill = np.array([entry.is_skill for entry in entries], dtype=bool)
+        seen = np.array([not entry.is_new for entry in entries], dtype=bool)
+        notes: dict[str, int] = {}
+        usual = np.where(is_skill, self._usual_pace(True), self._usual_pace(False))
+        return entries, Material(
+            note=np.array(
+                [notes.setdefault(entry.note, len(notes)) for entry in entries], dtype=int
+            ),
+            is_skill=is_skill,
+            seen=seen,
+            stability=np.where(seen, stability, 1),
+            difficulty=np.where(seen, difficulty, 1),
+            first_day=first_day,
+            last_day=last_day,
+            pace=np.where(pace > 0, (pace + usual) / 2, usual),
+            worth=usual,
+        )
+
+    def _usual_pace(self, is_skill: bool) -> float:
+        query = "SELECT total(pace), count(*) FROM cards WHERE pace > 0 AND +is_skill = ?"
+        total, timed = self._db.execute(query, (is_skill,)).fetchone()
+        return float(
+            (total + USUAL_PACE_WEIGHT * USUAL_PACE[is_skill]) / (timed + USUAL_PACE_WEIGHT)
+        )
+
+    def _other_cards(self) -> list[Entry]:
+        """Reviews go on as usual. New cards wait for the exam, unless their topic is chosen."""
+        if not self.exam.seconds_on(self.today) and not any(self.scope):
+            return []
+        outside = Agenda(
+            self._db, self._options, self.today, self.scope, (self._examined, self._exam_names)
+        )
+        is_chosen = any(self.scope) and not any(
+            self._entries(f"{self._examined} LIMIT 1", *self._exam_names)
+        )
+        return [entry for entry in outside.queue() if is_chosen or not entry.is_new]

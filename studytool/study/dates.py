@@ -1,0 +1,85 @@
+"""Dates as people type them."""
+
+import calendar
+import re
+from datetime import date, timedelta
+
+from studytool.errors import UserError
+
+MONTHS = "january february march april may june july august september october november december"
+WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday"
+JUST_PASSED = timedelta(
+    days=90
+)  # with no year given, a date this recent is a slip, not next year's
+EXAMPLES = "Write it like 2027-01-20 or 20 Jan."
+
+
+def read_date(typed: str, today: date) -> date:
+    """With no year, the next such date. It may be in the past: the caller decides about that."""
+    text = typed.strip().casefold()
+    if text in ("today", "tomorrow"):
+        return today + timedelta(days=text == "tomorrow")
+    if match := re.fullmatch(r"in (\d{1,3}) (day|week)s?", text):
+        return today + timedelta(days=int(match[1]) * (7 if match[2] == "week" else 1))
+    words = [
+        word for word in re.findall(r"[a-z]+", text) if word not in ("st", "nd", "rd", "th", "of")
+    ]
+    months = [month for word in words if (month := _position(word, MONTHS))]
+    numbers = re.findall(r"\d+", text)
+    if len(months) > 1 or any(not (_position(w, MONTHS) or _position(w, WEEKDAYS)) for w in words):
+        raise UserError(f"'{typed}' is not a date that can be read. {EXAMPLES}")
+    readings = {_dated(*reading, today) for reading in _readings(numbers, months)} - {None}
+    found = sorted(reading for reading in readings if reading)
+    if len(found) > 1:
+        raise UserError(f"{typed} could be {' or '.join(map(day_and_month, found))}. {EXAMPLES}")
+    if not found:
+        raise UserError(f"'{typed}' is not a date that can be read. {EXAMPLES}")
+    return found[0]
+
+
+def read_weekday(typed: str) -> int | None:
+    """Monday is 0. None if it is not a weekday's name."""
+    text = typed.strip().casefold()
+    position = _position(text, WEEKDAYS) or _position(text.removesuffix("s"), WEEKDAYS)
+    return position - 1 if position else None
+
+
+def day_and_month(day: date) -> str:
+    return f"{day.day} {calendar.month_abbr[day.month]}"
+
+
+def with_weekday(day: date) -> str:
+    return f"{day:%a} {day_and_month(day)}"
+
+
+def _position(word: str, names: str) -> int:
+    """From 1; 0 if the word starts none of the names."""
+    return next(
+        (n for n, name in enumerate(names.split(), 1) if len(word) > 2 and name.startswith(word)), 0
+    )
+
+
+def _readings(numbers: list[str], months: list[int]) -> list[tuple[int | None, int, int]]:
+    """Each (year, month, day) that the text could mean."""
+    if any(len(number) > 4 for number in numbers):
+        return []
+    year, year_first = None, bool(numbers) and len(numbers[0]) == 4
+    if len(numbers) + len(months) == 3:
+        year = int(numbers.pop(0 if year_first else -1))
+        year += 2000 * (year < 100)
+    values = [*months, *map(int, numbers)]
+    if len(values) != 2:
+        return []
+    orders = [values] if months or year_first else [values, values[::-1]]
+    return [(year, month, day) for month, day in orders]
+
+
+def _dated(year: int | None, month: int, day: int, today: date) -> date | None:
+    for candidate in [year] if year else range(today.year - 1, today.year + 5):
+        try:
+            found = date(candidate, month, day)
+        except ValueError:
+            continue
+        if year or found > today - JUST_PASSED:
+            return found
+    return None

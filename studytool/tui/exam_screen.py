@@ -1,0 +1,149 @@
+"""Setting the exam, and seeing its plan."""
+
+from rich.console import RenderableType
+from rich.text import Text
+from textual import events
+
+from studytool.errors import UserError
+from studytool.render.terminal import drawn
+from studytool.render.terminal_tables import hanging
+from studytool.scheduling.days import date_of
+from studytool.scheduling.exam import Exam
+from studytool.study.dates import WEEKDAYS
+from studytool.study.exam_setup import DEFAULT_MINUTES, clear_exam, set_exam
+from studytool.study.outlook import days_table, outlook, summary
+from studytool.tui.answer_box import AnswerBox
+from studytool.tui.bars import key_hints, plain, rule
+from studytool.tui.base_screen import BaseScreen
+
+FIELDS = {
+    "Date": "like 20 Jan or 2027-01-20",
+    "Minutes a day": str(DEFAULT_MINUTES),
+    "Decks": "all, or some with commas between",
+    "Topics": "all, or some with commas between",
+    "Days off": "none, or like Sat, 14 Jan",
+    "Final days": "none, or how many are longer",
+    "Minutes on those": "twice the usual",
+    "Beyond the notes": "no, or yes to include those cards",
+}
+LABEL_WIDTH = 18
+FORM_KEYS = [("Enter", "save"), ("Tab ↑↓", "move"), ("Esc", "cancel")]
+PLAN_KEYS = [("e", "change"), ("c", "clear the exam"), ("↑↓", "scroll"), ("Esc", "back")]
+
+
+class ExamScreen(BaseScreen):
+    def on_mount(self) -> None:
+        self._boxes: list[AnswerBox] = []
+        self._field, self._objection = 0, ""
+        self.frame.show("header", lambda width: [Text("Exam", "heading"), rule(width), Text()])
+        if self.study.collection.exam:
+            self._show_plan()
+        else:
+            self._edit()
+
+    def on_paste(self, event: events.Paste) -> None:
+        event.stop()
+        if self._boxes:
+            self._boxes[self._field].insert(" ".join(event.text.split()))
+            self.frame.show("body", self._form)
+
+    def press(self, event: events.Key) -> None:
+        key = event.key
+        if self._boxes and key != "escape":
+            self._press_in_form(event)
+        elif key in ("escape", "q", "c"):
+            if key == "c":
+                clear_exam(self.study.collection)
+            self.app.pop_screen()
+        elif key == "e":
+            self._edit()
+        else:
+            super().press(event)
+
+    def _press_in_form(self, event: events.Key) -> None:
+        if move := {"tab": 1, "down": 1, "shift+tab": -1, "up": -1}.get(event.key):
+            self._field = (self._field + move) % len(FIELDS)
+        elif event.key == "enter":
+            try:
+                self._save()
+            except UserError as error:
+                self._objection = str(error)
+            else:
+                self._show_plan()
+                return
+        else:
+            self._boxes[self._field].press(event)
+        self.frame.show("body", self._form)
+
+    def _edit(self) -> None:
+        self._boxes = list(map(AnswerBox, _as_typed(self.study.collection.exam)))
+        self._field, self._objection = 0, ""
+        self.frame.show("body", self._form)
+        self.frame.show("keys", lambda width: [key_hints(FORM_KEYS)])
+
+    def _form(self, width: int) -> list[RenderableType]:
+        rows = [
+            (
+                Text(label.ljust(LABEL_WIDTH)),
+                box.drawn(example, width - LABEL_WIDTH - 1, active=index == self._field),
+            )
+            for index, ((label, example), box) in enumerate(
+                zip(FIELDS.items(), self._boxes, strict=True)
+            )
+        ]
+        return [hanging(rows), Text(), plain(self._objection, "wrong")]
+
+    def _save(self) -> None:
+        day, minutes, decks, topics, off, final_days, final_minutes, beyond = (
+            box.text.strip() for box in self._boxes
+        )
+        if not day:
+            raise UserError("Give the date of the exam.")
+        if beyond.casefold() not in ("", "y", "yes", "n", "no"):
+            raise UserError("Answer yes or no for what is beyond the notes.")
+        collection, usual = self.study.collection, _whole(minutes)
+        set_exam(
+            collection,
+            day,
+            DEFAULT_MINUTES if usual is None else usual,
+            collection.catalogue.scope(_names(decks), _names(topics)),
+            off=_names(off),
+            final_days=_whole(final_days) or 0,
+            final_minutes=_whole(final_minutes),
+            beyond=beyond.casefold().startswith("y"),
+        )
+
+    def _show_plan(self) -> None:
+        self._boxes, plan = [], outlook(self.study.collection)
+        self.frame.show("body", lambda width: [drawn([*summary(plan), days_table(plan)], width)])
+        self.frame.show("keys", lambda width: [key_hints(PLAN_KEYS)])
+
+
+def _names(typed: str) -> list[str]:
+    return (
+        []
+        if typed.casefold() in ("all", "none")
+        else [n.strip() for n in typed.split(",") if n.strip()]
+    )
+
+
+def _whole(typed: str) -> int | None:
+    if typed.casefold() in ("", "none"):
+        return None
+    if not typed.isdecimal():
+        raise UserError(f"'{typed}' is not a whole number. Type just the number.")
+    return int(typed)
+
+
+def _as_typed(exam: Exam | None) -> list[str]:
+    if exam is None:
+        return [""] * len(FIELDS)
+    off = [WEEKDAYS.split()[weekday].title() for weekday in exam.weekdays_off]
+    off += [date_of(day).isoformat() for day in exam.days_off]
+    return [
+        date_of(exam.day).isoformat(),
+        str(exam.minutes),
+        *map(", ".join, (exam.decks, exam.topics, off)),
+        *(str(number or "") for number in (exam.final_days, exam.final_minutes)),
+        "yes" * exam.beyond,
+    ]

@@ -1,0 +1,31 @@
+"""Progress and readiness."""
+
+from rich.text import Text
+from textual import events
+
+from studytool.render.terminal import drawn
+from studytool.store.catalogue import Scope
+from studytool.study.practice import PracticeSession
+from studytool.study.readiness import Progress
+from studytool.tui.bars import key_hints, rule
+from studytool.tui.base_screen import BaseScreen
+
+
+class ProgressScreen(BaseScreen):
+    def on_screen_resume(self) -> None:
+        progress = Progress.of(self.study.collection, self.study.scope)
+        blocks, self._weakest = list(progress.blocks()), progress.weakest
+        keys = [("↑↓", "scroll"), ("Esc", "back")]
+        if self._weakest:
+            keys.insert(0, ("w", f"practise the weakest topic: {self._weakest.topic}"))
+        self.frame.show("header", lambda width: [Text("Progress", "heading"), rule(width), Text()])
+        self.frame.show("body", lambda width: [drawn(blocks, width)])
+        self.frame.show("keys", lambda width: [key_hints(keys)])
+
+    def press(self, event: events.Key) -> None:
+        if event.key in ("escape", "q"):
+            self.app.pop_screen()
+        elif event.key == "w" and self._weakest:
+            self.study.start(PracticeSession, Scope([self._weakest.deck], [self._weakest.topic]))
+        else:
+            super().press(event)
