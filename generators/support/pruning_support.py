@@ -8,7 +8,7 @@ from string import ascii_uppercase
 from typing import NamedTuple
 
 from studytool.content.blocks import Table, TreeFigure
-from studytool.content.numbers import Exact, in_full
+from studytool.content.numbers import Exact, counted, in_full
 from studytool.content.parts import Mistake, NumberPart
 from studytool.content.problem import require
 from studytool.trees import Node, PruningPath, Tree, grow
@@ -136,13 +136,18 @@ def size_table(losses: Mapping[int, Fraction]) -> Table:
     return Table([], [["Leaves", *map(str, losses)], ["RSS", *map(str, losses.values())]])
 
 
-def alpha_for_any_step(rng: Random, path: PruningPath) -> Fraction:
-    """A whole alpha, clear of the breakpoints, with each tree of the path as likely to win."""
+def alpha_for_any_step(rng: Random, path: PruningPath, among: Sequence[int] = ()) -> Fraction:
+    """A whole alpha, clear of the breakpoints, with each tree of the path as likely to win.
+
+    `among` narrows the winner to those steps of the path.
+    """
     edges = [step.alpha for step in path.steps]
     spans = [
         [a for a in range(int(low), int(high) + 1) if low + CLEAR_LEAD <= a <= high - CLEAR_LEAD]
-        for low, high in pairwise([*edges, edges[-1] + 6])
+        for index, (low, high) in enumerate(pairwise([*edges, edges[-1] + 6]))
+        if index in among or not among
     ]
+    require(any(spans))
     return Fraction(rng.choice(rng.choice([span for span in spans if span])))
 
 
@@ -150,6 +155,10 @@ def clear_least(values: Iterable[Exact], lead: Exact = CLEAR_LEAD) -> None:
     """Redraw unless one value is well below the rest."""
     least, *others = sorted(values)
     require(all(other - least >= lead for other in others))
+
+
+def n_leaves(count: int) -> str:
+    return counted(count, "leaf", "leaves")
 
 
 def cost_sum(loss: Exact, alpha: Exact, leaves: int) -> str:
