@@ -23,7 +23,7 @@ from studytool.scheduling.memory import MemoryModel
 from studytool.scheduling.planner import Material, Planner
 
 START = 740_000  # any day will do
-CARD_LIVES = 6000  # cards x repeats behind each figure
+CARD_LIVES = 6000  # cards x repeats behind a figure; the lone studied case gets six times as many
 FIRST_SEED = 1000  # not those that the planner's weights were tuned on
 DEFAULT = MemoryModel().parameters
 BELIEF = Expectations(DEFAULT)
@@ -104,11 +104,13 @@ def plain_fsrs(new_per_day: int, spare_time: bool = False) -> Policy:
     return rank
 
 
-def ratios(student: Student, count: int, days: int) -> tuple[float, float]:
+def ratios(
+    student: Student, count: int, days: int, lives_each: int = CARD_LIVES
+) -> tuple[float, float]:
     """For the planner, and for FSRS that uses its spare time."""
     ahead, forgotten = range(START, START + days), np.zeros(3)
     pace = max(20, math.ceil(count / (0.75 * days)))
-    for seed in range(FIRST_SEED, FIRST_SEED + CARD_LIVES // count):
+    for seed in range(FIRST_SEED, FIRST_SEED + lives_each // count):
         lives = [Life(student, count, seed) for _ in range(3)]
         seconds = lives[0].live(plain_fsrs(pace), ahead, math.inf) / days
         planner = Planner(Exam(ahead.stop, START, math.ceil(seconds / 60)), START, BELIEF)
@@ -139,7 +141,7 @@ def main() -> None:
     }
     new, studied = (
         over_sizes(Student(), statistics.geometric_mean),
-        ratios(Student(term_days=60), 600, 30),
+        ratios(Student(term_days=60), 600, 30, 6 * CARD_LIVES),
     )
     if arguments.json:
         worst = min(ours for ours, _ in wrong.values())

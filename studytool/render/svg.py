@@ -21,7 +21,7 @@ def tree(figure: TreeFigure) -> str:
         for branch, word in zip(node.branches, node.figure.replies, strict=False):
             end, bend = _centre(branch.left, branch.right), y + HALF_NODE + 12
             path = f"M{x} {y + HALF_NODE}V{bend}H{end}V{y + LEVEL - HALF_NODE}"
-            word_x = end + (-16 if end < x else 14)
+            word_x = end + (15 if end < x else -13)
             drawn = _stroke(f'path d="{path}"') + _label(word_x, bend + 8, word, size=12)
             shapes.append(_group(drawn, branch.figure.highlight))
         width = (node.right - node.left + 2) * CELL

@@ -86,7 +86,9 @@ class Collection:
         return activity.leeches(self._cache.db, scope)
 
     def progress(self, scope: Scope = EVERYTHING) -> list[TopicProgress]:
-        return progress.topic_progress(self._cache.db, scope, self.today, self.model)
+        """Over the same cards as the exam's figures, so that the two can be compared."""
+        beyond = (exam := self.exam) is None or exam.beyond
+        return progress.topic_progress(self._cache.db, scope, self.today, self.model, beyond=beyond)
 
     def recurring_mistakes(self, scope: Scope = EVERYTHING) -> list[RecurringMistake]:
         return progress.recurring_mistakes(self._cache.db, scope)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from studytool.scheduling.days import Day
 from studytool.scheduling.memory import MemoryModel
+from studytool.scheduling.queue import LAST
 from studytool.store.catalogue import EVERYTHING, Scope
 
 
@@ -18,14 +19,20 @@ class TopicProgress(NamedTuple):
     reviews: int
     tests: int
     passes: int
+    assessed: int
+    """The cards that recall is reckoned over: not suspended, and not left out as extras."""
     recalled: float
-    """How many cards FSRS expects the student to recall today. Unseen cards count as unknown."""
+    """How many of those FSRS expects to be recalled today. Unseen cards count as unknown."""
     skill_tests: int
     skill_passes: int
     practised: int
     """How many of its cards the tutor can ask."""
     standing: float
     """Recall weighted by recent form, from 0 to 1. It is lowest in the weakest topic."""
+
+    @property
+    def recall(self) -> float:
+        return self.recalled / max(1, self.assessed)
 
 
 class RecurringMistake(NamedTuple):
@@ -51,17 +58,18 @@ def recurring_mistakes(db: sqlite3.Connection, scope: Scope) -> list[RecurringMi
 
 
 def topic_progress(
-    db: sqlite3.Connection, scope: Scope, today: Day, model: MemoryModel
+    db: sqlite3.Connection, scope: Scope, today: Day, model: MemoryModel, *, beyond: bool
 ) -> list[TopicProgress]:
-    """In teaching order."""
+    """In teaching order. Recall takes in what is beyond the notes only with `beyond`."""
     db.create_function("recall", 2, model.recall, deterministic=True)
     condition, names = scope.condition()
+    assessed = "NOT suspended" + ("" if beyond else f" AND position < '{LAST}'")
+    recall = f"iif(phase != 'new' AND {assessed}, recall(stability, {today} - last_day), 0)"
     rows = db.execute(
         "SELECT deck, topic, count(*), sum(is_skill), sum(phase != 'new'), sum(suspended),"
-        " sum(reviews), sum(tests), sum(passes),"
-        f" total(iif(phase = 'new', 0, recall(stability, {today} - last_day))),"
-        " sum(tests * is_skill), sum(passes * is_skill), sum(practised AND NOT suspended),"
-        f" avg(iif(phase = 'new', 0, form * recall(stability, {today} - last_day)))"
+        f" sum(reviews), sum(tests), sum(passes), sum({assessed}), total({recall}),"
+        f" sum(tests * is_skill), sum(passes * is_skill), sum(practised AND {assessed}),"
+        f" total(form * {recall}) / max(1, sum({assessed}))"
         f" FROM cards WHERE {condition} GROUP BY deck, topic ORDER BY min(position)",
         names,
     )

@@ -20,7 +20,7 @@ from studytool.store.collection import Collection
 from studytool.study.dates import with_weekday
 from studytool.study.paper import Question, length_in_minutes
 
-LINES_PER_MINUTE = 2.5
+LINES_PER_MINUTE = 1.7
 CARDS_ON_A_SHEET = 15
 SKILLS_ON_A_SHEET = 4
 MISTAKES_ON_A_SHEET = 8
@@ -96,7 +96,7 @@ def _asked(number: int, question: Question) -> str:
     ]
     lines = 0 if kind in ("choice", "order") else round(LINES_PER_MINUTE * question.minutes)
     room = f'<div class="room">{"<div></div>" * lines}</div>'
-    return f'<section class="question">{head}{room}{"".join(parts)}</section>'
+    return f'<section class="question">{head}{"".join(parts)}{room}</section>'
 
 
 def _scheme_rows(number: int, question: Question) -> list[list[str]]:

@@ -75,7 +75,7 @@ class Progress:
             "streak": streak(self.by_day, self.today),
             "topics": [
                 topic._asdict()
-                | {"recall": topic.recalled / topic.cards}
+                | {"recall": topic.recall}
                 | ({"exam": exam[topic[:2]]._asdict()} if topic[:2] in exam else {})
                 for topic in self.topics
             ],
@@ -117,7 +117,7 @@ class Progress:
             [
                 f"{topic.deck}/{topic.topic}" if several_decks else topic.topic,
                 f"{topic.seen}/{topic.cards}",
-                f"{topic.recalled / topic.cards:.0%}",
+                f"{topic.recall:.0%}",
                 *predicted(topic),
                 _rate(topic.passes - topic.skill_passes, topic.tests - topic.skill_tests),
                 _rate(topic.skill_passes, topic.skill_tests),
@@ -126,6 +126,8 @@ class Progress:
         ]
         yield Table(["topic", "seen", "now", *exam_day, "concepts", "problems"], rows)
         on_the_day = ", and on exam day with the plan or with no more study" * bool(self.plan)
+        if self.plan and not self.plan.exam.beyond:
+            on_the_day += ", leaving out what is beyond the notes"
         yield (
             f"Percentages are **predicted** recall: now{on_the_day}. Unseen cards count as "
             "unknown. The last two columns are **measured**: first tries of a day that you passed, "

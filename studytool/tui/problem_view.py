@@ -85,9 +85,12 @@ def _marked(
 ) -> Iterator[tuple[Text, RenderableType]]:
     """A quiz's working gives the reason against every option, so it needs none here."""
     problem = attempt.problem
-    for asked, part, mark in zip(problem.prompts, problem.parts, attempt.marks, strict=False):
+    rows = zip(problem.prompts, problem.parts, attempt.marks, attempt.answers, strict=False)
+    for asked, part, mark, typed in rows:
         sign, style = VERDICTS[mark.verdict]
         said = [Text.assemble("You said ", plain(mark.read_as, style), ".")] * bool(mark.read_as)
+        if typed and not mark.read_as:  # only a mock paper takes what it cannot read
+            said.append(plain(f"'{typed}' could not be read."))
         if mark.read_as != part.answer:
             said.append(Text.assemble("The answer is ", plain(part.answer, "bold"), "."))
         lines: list[RenderableType] = [Styled(card_text(asked), "muted"), Text(" ").join(said)]

@@ -122,7 +122,7 @@ class TodayScreen(BaseScreen):
         rows: list[RenderableType] = [ends(Text(), titles, width)]
         for index, (name, topics) in enumerate(groups):
             cards, seen = sum(t.cards for t in topics), sum(t.seen for t in topics)
-            recall = sum(t.recalled for t in topics) / max(1, cards)
+            recall = sum(t.recalled for t in topics) / max(1, sum(t.assessed for t in topics))
             label = plain(f"▸ {name}", "chosen") if index == self._cursor else plain(f"  {name}")
             figures = f" {f'{seen}/{cards}':>{max(8, 2 * len(str(cards)) + 1)}}{recall:9.0%}"
             rows.append(ends(label, meter(seen / max(1, cards), METER_WIDTH) + figures, width))

@@ -105,6 +105,10 @@ def test_a_fortnight_on_the_built_in_deck(home, clock):
         assert [day.minutes for day in promised.days].count(0) == 2
         for card, state in collection.catalogue.cards():
             assert state.is_new == card.note.is_beyond
+        by_topic = outlook(collection).by_topic
+        assert all(
+            topic.recall >= by_topic[topic[:2]].with_no_study for topic in collection.progress()
+        )
         assert outlook(collection).overall.with_no_study > promised.overall.with_plan - 0.03
         clock.advance(days=1)
         assert type(collection.agenda()) is Agenda
@@ -213,6 +217,5 @@ def test_the_plan_beats_plain_fsrs_in_simulation(monkeypatch):
     monkeypatch.syspath_prepend(Path(__file__).parents[2] / "benchmarks")
     import exam as simulation
 
-    monkeypatch.setattr(simulation, "CARD_LIVES", 1200)
-    assert simulation.ratios(simulation.Student(), 150, 30)[0] > 2.2
-    assert simulation.ratios(simulation.Student(simulation.STEEP), 600, 14)[0] > 1
+    assert simulation.ratios(simulation.Student(), 150, 30, 1200)[0] > 2.2
+    assert simulation.ratios(simulation.Student(simulation.STEEP), 600, 14, 1200)[0] > 1
