@@ -13,6 +13,9 @@ from pathlib import Path
 from decks import fill
 from terminal import Terminal
 
+from studytool.store.collection import open_collection
+from studytool.study.exam_setup import set_exam
+
 BARE = [sys.executable, str(Path(__file__).with_name("bare_app.py"))]
 REVIEW = [sys.executable, "-P", "-m", "studytool", "review"]
 LAUNCHES = 15
@@ -35,10 +38,14 @@ def start_up(home: Path, scratch: Path) -> dict[str, tuple[float, float]]:
         "- {id: a, topic: problem, title: a, generator: splitting.best_cut}\n"
         "- {id: b, topic: maths, front: '$x^2$', back: b}"
     )
+    revising = scratch / "revising"
+    with open_collection(revising) as collection:
+        set_exam(collection, "in 60 days")
     rounds = [
         (
             launch(BARE, home, "ready"),
             launch(REVIEW, home, CONCEPT, PROBLEM),
+            launch(REVIEW, revising, CONCEPT),
             launch([*REVIEW, "--topic", "maths"], special, CONCEPT),
             launch([*REVIEW, "--topic", "problem"], special, PROBLEM),
             launch(REVIEW, scratch / f"first-{n}", CONCEPT),
@@ -46,13 +53,19 @@ def start_up(home: Path, scratch: Path) -> dict[str, tuple[float, float]]:
         for n in range(LAUNCHES + 1)
     ]
     bare, *ours = map(statistics.median, zip(*rounds[1:], strict=True))
-    names = ("first card", "first card holds maths", "first card is a problem", "first ever launch")
+    names = (
+        "first card",
+        "with an exam set",
+        "first card holds maths",
+        "first card is a problem",
+        "first ever launch",
+    )
     return {name: (seconds, bare) for name, seconds in zip(names, ours, strict=True)}
 
 
 def next_card(home: Path) -> dict[str, tuple[float, float]]:
     """95th percentiles, from a grade key to the last byte drawn."""
-    (home / "config.toml").write_text("new_cards_per_day = 100\nnew_skills_per_day = 10\n")
+    (home / "config.toml").write_text("new_cards_per_day = 100\nnew_skills_per_day = 15\n")
     ours, floor = [], []
     with Terminal(REVIEW, {"STUDYTOOL_HOME": str(home)}) as review, Terminal(BARE, {}) as bare:
         bare.wait_for("ready")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache
 from importlib import import_module
 from random import Random
 from typing import Any
@@ -91,6 +92,7 @@ def generator(
     return lambda write: Generator(write, version, distinct)
 
 
+@cache
 def all_generators() -> dict[str, Generator]:
     from pkgutil import iter_modules
 

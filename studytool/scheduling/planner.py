@@ -59,7 +59,7 @@ class Planner:
         self.exam_day = self.days.stop
         whole = range(min(exam.set_on, today), self.exam_day)
         self._seconds = {day: exam.seconds_on(day) for day in whole}
-        self._last_day = max((day for day in self.days if self._seconds[day]), default=today)
+        self.last_day = max((day for day in self.days if self._seconds[day]), default=today)
         total, self._time_for_new = sum(self._seconds.values()), {}
         left = NEW_CARDS_DONE_BY * total
         for day, seconds in self._seconds.items():
@@ -84,23 +84,26 @@ class Planner:
         """The cards worth studying on `day`, best first. The day's time decides how far to go."""
         done = cards.seen & (cards.last_day >= day)
         open_ = ~done
-        if day < self._last_day:  # on the last day siblings have no other day to go to
+        if day < self.last_day:  # on the last day siblings have no other day to go to
             open_ &= ~np.isin(cards.note, cards.note[done])
         new = np.flatnonzero(open_ & ~cards.seen)
         old = np.flatnonzero(
             open_ & cards.seen & (self.recall_on(cards, self.exam_day) < SAFE_RECALL)
         )
         old = old[np.argsort(-self._priority(cards, day)[old], kind="stable")]
-        if day < self._last_day:
+        if day < self.last_day:
             new = _first_of_each_note(cards, new)
         cost = cards.new_cost[new]
         paced = int(np.searchsorted(np.cumsum(cost) - cost, self._seconds_for_new(cards, day)))
         ranked = np.concatenate([new[:paced], old, new[paced:]])
-        return _first_of_each_note(cards, ranked) if day < self._last_day else ranked
+        return _first_of_each_note(cards, ranked) if day < self.last_day else ranked
 
-    def choose(self, cards: Material, day: Day, spent: float = 0) -> Array:
+    def choose(
+        self, cards: Material, day: Day, spent: float = 0, among: Array | None = None
+    ) -> Array:
         """As much of the ranking as is expected to fit in what is left of the day's time."""
         ranked, left = self.ranking(cards, day), self._seconds[day] - spent
+        ranked = ranked if among is None else ranked[among[ranked]]
         cost = self.costs(cards, day)[ranked]
         chosen = np.cumsum(cost) <= left
         if left > 0 and not spent:
@@ -119,12 +122,12 @@ class Planner:
         return float((cost[~cards.seen].sum() + met) * share - met)
 
     def _priority(self, cards: Material, day: Day) -> Array:
-        gain, left = self._gain(cards, day), self._last_day - day
+        gain, left = self._gain(cards, day), self.last_day - day
         if left <= 0:
             return gain
         frailty = left / (left + SHAKY_WITHIN * cards.stability)
         shakiness = (1 - self.recall_on(cards, day)) * frailty**2
-        waiting = self._gain(cards, self._last_day)
+        waiting = self._gain(cards, self.last_day)
         return np.asarray(gain - WAITING_WEIGHT * waiting + SHAKINESS_WEIGHT * shakiness)
 
     def _gain(self, cards: Material, day: Day) -> Array:

@@ -73,7 +73,7 @@ def arranged(reviews: list[Entry], new: Sequence[Entry], today: Day) -> list[Ent
         spread([cards for (is_skill, *_), cards in topics.items() if is_skill == wanted])
         for wanted in (False, True)
     )
-    queue = spread([concepts, _in_teaching_order(new), skills])
+    queue = spread([concepts, in_teaching_order(new), skills])
     # A sitting opens on something quick.
     opener = next((i for i, e in enumerate(queue) if e.can_open_a_sitting), 0)
     return [*queue[opener : opener + 1], *queue[:opener], *queue[opener + 1 :]]
@@ -98,7 +98,8 @@ def _in_turns(decks: Iterable[Iterable[Entry]]) -> Iterator[Entry]:
     return (entry for turn in zip_longest(*decks) for entry in turn if entry is not None)
 
 
-def _in_teaching_order(new: Sequence[Entry]) -> list[Entry]:
+def in_teaching_order(new: Sequence[Entry]) -> list[Entry]:
+    """With decks spread through one another, and each card after those that it needs."""
     decks = defaultdict(list)
     for entry in sorted(new, key=lambda entry: entry.position):
         decks[entry.deck].append(entry)

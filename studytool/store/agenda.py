@@ -4,7 +4,7 @@ import json
 import sqlite3
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from studytool.scheduling.days import Day
 from studytool.scheduling.options import Options
@@ -153,9 +153,12 @@ class Agenda:
             f" FROM cards WHERE {self._open} AND {selection}",
             (*self._names, *values),
         )
-        for *fields, is_new, needs in rows:
-            unmet = filter(self._is_unstudied, json.loads(needs)) if needs and is_new else ()
-            yield Entry._make((*fields, bool(is_new), tuple(unmet)))
+        return map(self._entry, rows)
+
+    def _entry(self, row: Sequence[Any]) -> Entry:
+        *fields, is_new, needs = row
+        unmet = filter(self._is_unstudied, json.loads(needs)) if needs and is_new else ()
+        return Entry._make((*fields, bool(is_new), tuple(unmet)))
 
     def _is_unstudied(self, note_id: str) -> bool:
         """A note that is missing, suspended or out of scope holds nothing back."""

@@ -28,7 +28,7 @@ from studytool.store.events import Event, Kind
 from studytool.store.exam_record import coming_exam
 from studytool.store.log import Log
 from studytool.store.progress import RecurringMistake, TopicProgress
-from studytool.store.revision import Revision
+from studytool.store.revision import Revision, covers_any_card
 from studytool.store.settings import (
     Settings,
     card_folders,
@@ -61,11 +61,24 @@ class Collection:
 
     @property
     def exam(self) -> Exam | None:
-        return coming_exam(self.log, self.today)
+        return self._exam_on(self.today)
+
+    @property
+    def calendar_day(self) -> Day:
+        """Ahead of `today` in the small hours."""
+        return study_day(self.now(), starts_at_hour=0)
+
+    def can_examine(self, exam: Exam) -> bool:
+        return covers_any_card(self._cache.db, exam)
+
+    def _exam_on(self, day: Day) -> Exam | None:
+        """An exam whose cards have all gone or are suspended holds nothing else back."""
+        exam = coming_exam(self.log, day)
+        return exam if exam and self.can_examine(exam) else None
 
     def agenda(self, scope: Scope = EVERYTHING, days_ahead: int = 0) -> Agenda:
         db, options, day = self._cache.db, self.settings.options, self.today + days_ahead
-        if exam := coming_exam(self.log, day):
+        if exam := self._exam_on(day):
             return Revision(db, options, day, scope, exam, self.model)
         return Agenda(db, options, day, scope)
 
@@ -87,8 +100,7 @@ class Collection:
 
     def progress(self, scope: Scope = EVERYTHING) -> list[TopicProgress]:
         """Over the same cards as the exam's figures, so that the two can be compared."""
-        beyond = (exam := self.exam) is None or exam.beyond
-        return progress.topic_progress(self._cache.db, scope, self.today, self.model, beyond=beyond)
+        return progress.topic_progress(self._cache.db, scope, self.today, self.model, self.exam)
 
     def recurring_mistakes(self, scope: Scope = EVERYTHING) -> list[RecurringMistake]:
         return progress.recurring_mistakes(self._cache.db, scope)

@@ -4,6 +4,7 @@ import sqlite3
 from typing import NamedTuple
 
 from studytool.scheduling.days import Day
+from studytool.scheduling.exam import Exam
 from studytool.scheduling.memory import MemoryModel
 from studytool.scheduling.queue import LAST
 from studytool.store.catalogue import EVERYTHING, Scope
@@ -58,20 +59,23 @@ def recurring_mistakes(db: sqlite3.Connection, scope: Scope) -> list[RecurringMi
 
 
 def topic_progress(
-    db: sqlite3.Connection, scope: Scope, today: Day, model: MemoryModel, *, beyond: bool
+    db: sqlite3.Connection, scope: Scope, today: Day, model: MemoryModel, exam: Exam | None
 ) -> list[TopicProgress]:
-    """In teaching order. Recall takes in what is beyond the notes only with `beyond`."""
+    """In teaching order. Recall leaves out any extras that the exam leaves out."""
     db.create_function("recall", 2, model.recall, deterministic=True)
     condition, names = scope.condition()
-    assessed = "NOT suspended" + ("" if beyond else f" AND position < '{LAST}'")
-    recall = f"iif(phase != 'new' AND {assessed}, recall(stability, {today} - last_day), 0)"
+    examined, exam_names = (
+        Scope(exam.decks, exam.topics).condition() if exam and not exam.beyond else ("0", [])
+    )
+    recall = f"iif(phase != 'new' AND assessed, recall(stability, {today} - last_day), 0)"
     rows = db.execute(
         "SELECT deck, topic, count(*), sum(is_skill), sum(phase != 'new'), sum(suspended),"
-        f" sum(reviews), sum(tests), sum(passes), sum({assessed}), total({recall}),"
-        f" sum(tests * is_skill), sum(passes * is_skill), sum(practised AND {assessed}),"
-        f" total(form * {recall}) / max(1, sum({assessed}))"
-        f" FROM cards WHERE {condition} GROUP BY deck, topic ORDER BY min(position)",
-        names,
+        f" sum(reviews), sum(tests), sum(passes), sum(assessed), total({recall}),"
+        f" sum(tests * is_skill), sum(passes * is_skill), sum(practised AND assessed),"
+        f" total(form * {recall}) / max(1, sum(assessed))"
+        f" FROM (SELECT *, NOT suspended AND NOT (position >= '{LAST}' AND {examined}) AS assessed"
+        f" FROM cards WHERE {condition}) GROUP BY deck, topic ORDER BY min(position)",
+        [*exam_names, *names],
     )
     return list(map(TopicProgress._make, rows))
 

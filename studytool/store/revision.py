@@ -9,7 +9,7 @@ from studytool.scheduling.days import Day
 from studytool.scheduling.exam import Exam
 from studytool.scheduling.memory import MemoryModel
 from studytool.scheduling.options import Options
-from studytool.scheduling.queue import LAST, Entry, arranged
+from studytool.scheduling.queue import LAST, Entry, arranged, in_teaching_order
 from studytool.scheduling.state import LONGEST_CARD_SECONDS
 from studytool.store.agenda import Agenda
 from studytool.store.catalogue import Scope
@@ -25,6 +25,12 @@ def exam_condition(exam: Exam) -> tuple[str, list[str]]:
     """SQL that holds for the cards that an exam covers, with its arguments."""
     condition, names = Scope(exam.decks, exam.topics).condition()
     return condition + ("" if exam.beyond else f" AND +cards.position < '{LAST}'"), names
+
+
+def covers_any_card(db: sqlite3.Connection, exam: Exam) -> bool:
+    condition, names = exam_condition(exam)
+    query = f"SELECT 1 FROM cards WHERE {condition} AND NOT suspended LIMIT 1"
+    return bool(db.execute(query, names).fetchall())
 
 
 class Revision(Agenda):
@@ -54,13 +60,25 @@ class Revision(Agenda):
 
     def queue(self) -> list[Entry]:
         planner, (entries, cards) = self.planner(), self.material(buried=False)
-        chosen = [entries[i] for i in planner.choose(cards, self.today, self.seconds_spent())]
+        among = None
         if any(self.scope):
+            import numpy as np
+
             wanted = {entry.id for entry in self._entries("1")}
-            chosen = [entry for entry in chosen if entry.id in wanted]
-        new = [entry for entry in chosen if entry.is_new]
-        planned = arranged([entry for entry in chosen if not entry.is_new], new, self.today)
+            among = np.array([entry.id in wanted for entry in entries], dtype=bool)
+        chosen = [
+            entries[i] for i in planner.choose(cards, self.today, self.seconds_spent(), among)
+        ]
+        new, reviews = ([e for e in chosen if e.is_new == wanted] for wanted in (True, False))
+        if self.today >= planner.last_day:  # if time runs out now, an unseen card is lost for good
+            planned = arranged([], new, self.today) + arranged(reviews, [], self.today)
+        else:
+            planned = arranged(reviews, new, self.today)
         return planned + self._other_cards()
+
+    def next_due_day(self) -> Day | None:
+        ahead = range(self.today + 1, self.exam.day + 1)
+        return next(filter(self.exam.seconds_on, ahead), None) or super().next_due_day()
 
     def opener(self) -> Entry | None:
         """A concept that the plan is all but sure to hold, found without making the plan."""
@@ -70,7 +88,8 @@ class Revision(Agenda):
         for selection in (
             f"{self._due} AND {concept} ORDER BY due_day",
             f"phase = 'new' AND {concept} ORDER BY position",
-            f"phase != 'new' AND +last_day < {self.today} AND {concept} ORDER BY due_day",
+            f"phase != 'new' AND due_day <= {self.exam.day} AND +last_day < {self.today}"
+            f" AND {concept} ORDER BY due_day",
         ):
             entry = next(self._entries(f"{selection} LIMIT 1", *self._exam_names), None)
             if entry and not entry.waits_for and not self._has_sibling_today(entry):
@@ -96,14 +115,15 @@ class Revision(Agenda):
         from studytool.scheduling.planner import Material
 
         rows = self._db.execute(
-            "SELECT id, note, deck, topic, is_skill, position, phase = 'new', stability,"
+            "SELECT id, note, deck, topic, is_skill, position, phase = 'new', needs, stability,"
             f" difficulty, first_day, last_day, pace FROM cards WHERE {self._examined}"
             f" AND NOT suspended AND (? OR buried_day != {self.today}) ORDER BY position",
             (*self._exam_names, buried),
         ).fetchall()
-        entries = [Entry(*row[:7]) for row in rows]
+        figures = {row[0]: row[8:] for row in rows}
+        entries = in_teaching_order([self._entry(row[:8]) for row in rows])
         stability, difficulty, first_day, last_day, pace = (
-            np.array([row[7:] for row in rows], dtype=float).reshape(-1, 5).T
+            np.array([figures[entry.id] for entry in entries], dtype=float).reshape(-1, 5).T
         )
         is_skill = np.array([entry.is_skill for entry in entries], dtype=bool)
         seen = np.array([not entry.is_new for entry in entries], dtype=bool)

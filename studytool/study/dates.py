@@ -34,6 +34,8 @@ def read_date(typed: str, today: date) -> date:
         raise UserError(f"{typed} could be {' or '.join(map(day_and_month, found))}. {EXAMPLES}")
     if not found:
         raise UserError(f"'{typed}' is not a date that can be read. {EXAMPLES}")
+    if any(_position(word, WEEKDAYS) not in (0, found[0].isoweekday()) for word in words):
+        raise UserError(f"{day_and_month(found[0])} is a {found[0]:%A}. Check the date.")
     return found[0]
 
 
@@ -46,6 +48,10 @@ def read_weekday(typed: str) -> int | None:
 
 def day_and_month(day: date) -> str:
     return f"{day.day} {calendar.month_abbr[day.month]}"
+
+
+def countdown(days: int) -> str:
+    return {0: "today", 1: "tomorrow"}.get(max(0, days), f"in {days} days")
 
 
 def with_weekday(day: date) -> str:

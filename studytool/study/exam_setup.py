@@ -1,7 +1,6 @@
 """Setting and clearing the exam."""
 
 from collections.abc import Sequence
-from datetime import datetime
 
 from studytool.errors import UserError
 from studytool.scheduling.days import date_of
@@ -27,7 +26,7 @@ def set_exam(
     beyond: bool = False,
 ) -> Exam:
     """`off` holds dates and weekdays. Final days get twice the usual time unless told."""
-    today, calendar_date = collection.today, datetime.fromtimestamp(collection.now() / 1000).date()
+    today, calendar_date = collection.today, date_of(collection.calendar_day)
     day = read_date(typed_date, calendar_date)
     if day < date_of(today):
         raise UserError(
@@ -59,6 +58,11 @@ def set_exam(
     )
     if not any(map(exam.seconds_on, exam.study_days(today))):
         raise UserError("Every day before the exam would be a day off. Leave one free to study.")
+    if not collection.can_examine(exam):
+        raise UserError(
+            "Every card there is suspended or beyond the notes. "
+            "Unsuspend some, or include the extras."
+        )
     collection.record([exam_event(exam, collection.now(), today)])
     return exam
 

@@ -37,6 +37,7 @@ class Mock:
         self.script: list[Attempt] | None = None
         """Once handed in."""
         self._spent: list[Millis] = [0] * len(questions)
+        self._spent_on_dropped: Millis = 0
         self._since = collection.now()
 
     @classmethod
@@ -80,6 +81,8 @@ class Mock:
             if len(saved["answers"]) == len(mock.answers[mock.index]):
                 mock.answers[mock.index] = saved["answers"]
             mock._spent[mock.index] = saved["duration"]
+        latest = {event.data["card"]: event.data["duration"] for event in later}
+        mock._spent_on_dropped = sum(latest.values()) - sum(mock._spent)
         return mock
 
     @property
@@ -89,7 +92,11 @@ class Mock:
     @property
     def seconds_left(self) -> int:
         running = max(0, self.collection.now() - self._since) if self.script is None else 0
-        return max(0, 60 * int(self._start.data["minutes"]) - (sum(self._spent) + running) // 1000)
+        return max(
+            0,
+            60 * int(self._start.data["minutes"])
+            - (sum(self._spent) + self._spent_on_dropped + running) // 1000,
+        )
 
     @property
     def blanks(self) -> int:

@@ -8,13 +8,13 @@ from studytool.content.blocks import Block, Table
 from studytool.content.markup import literal
 from studytool.content.numbers import counted
 from studytool.errors import UserError
-from studytool.scheduling.days import Day, date_of
+from studytool.scheduling.days import date_of
 from studytool.scheduling.exam import Exam
 from studytool.scheduling.forecast import PlannedDay, forecast, minutes_to_cover
 from studytool.store.catalogue import EVERYTHING, Scope
 from studytool.store.collection import Collection
 from studytool.store.revision import Revision
-from studytool.study.dates import with_weekday
+from studytool.study.dates import countdown, with_weekday
 
 
 class Readiness(NamedTuple):
@@ -27,7 +27,7 @@ class Readiness(NamedTuple):
 @dataclass(frozen=True)
 class Outlook:
     exam: Exam
-    today: Day
+    days_away: int
     cards: int
     days: list[PlannedDay]
     overall: Readiness
@@ -41,7 +41,10 @@ def outlook(collection: Collection, scope: Scope = EVERYTHING) -> Outlook:
     """The plan is always for the whole exam; `scope` narrows only the recall that is reported."""
     revision = collection.agenda()
     if not isinstance(revision, Revision):
-        raise UserError("No exam is coming. Set one with `studytool exam set DATE --minutes N`.")
+        raise UserError(
+            "No exam is coming, or none of its cards is left. "
+            "Set one with `studytool exam set DATE --minutes N`."
+        )
     planner, (entries, cards) = revision.planner(), revision.material()
     exam, spent = revision.exam, revision.seconds_spent()
     ahead, idle = forecast(planner, cards, spent), planner.recall_on(cards, planner.exam_day)
@@ -64,7 +67,7 @@ def outlook(collection: Collection, scope: Scope = EVERYTHING) -> Outlook:
     )
     return Outlook(
         exam,
-        revision.today,
+        exam.day - collection.calendar_day,
         len(entries),
         ahead.days,
         readiness([index for among in topics.values() for index in among]),
@@ -75,8 +78,7 @@ def outlook(collection: Collection, scope: Scope = EVERYTHING) -> Outlook:
 
 
 def summary(plan: Outlook) -> list[Block]:
-    exam, left = plan.exam, plan.exam.day - plan.today
-    when = {0: "today", 1: "tomorrow"}.get(left, f"in {left} days")
+    exam, when = plan.exam, countdown(plan.days_away)
     covering = literal(", ".join([*exam.decks, *exam.topics]) or "every deck")
     final = f", and {exam.final_minutes} on the last {counted(exam.final_days, 'day')}"
     blocks: list[Block] = [

@@ -49,15 +49,16 @@ def set_paper(
     beyond: bool = False,
     written: bool = False,
 ) -> list[Question]:
-    """The same for the same cards and seed, whatever has been studied.
+    """The same for the same seed and unsuspended cards, whatever has been studied.
 
     With no scope it covers the coming exam's. A `written` paper may ask for explanations.
     """
     if (exam := collection.exam) and not any(scope):
         scope, beyond = Scope(exam.decks, exam.topics), beyond or exam.beyond
     catalogue, topics = collection.catalogue, defaultdict(list)
-    for card, _ in catalogue.cards(scope) if written else catalogue.practice_cards(scope):
-        if card.is_marked and (beyond or not card.note.is_beyond) and _can_be_set(card):
+    for card, state in catalogue.cards(scope) if written else catalogue.practice_cards(scope):
+        is_wanted = not state.suspended and (beyond or not card.note.is_beyond)
+        if card.is_marked and is_wanted and _can_be_set(card):
             topics[card.note.deck, card.note.topic].append(card)
     if not topics:
         raise UserError("There is no problem or quiz card there to set. Choose another topic.")
@@ -74,13 +75,13 @@ def set_paper(
         wants_concept = wants_concept or left < PROBLEM_MINUTES[1]
         card = min(unused[topic], key=lambda card: card.is_skill == wants_concept)
         unused[topic].remove(card)
-        if card.note.kind == "explain" and CARD_MINUTES["explain"] > left and any(chosen.values()):
-            continue
         level = next(levels) if card.is_skill else 1
         while level > 1 and PROBLEM_MINUTES[level] > left:
             level -= 1
-        chosen[topic].append(Question(card, rng.randrange(1_000_000), level))
-        left -= chosen[topic][-1].minutes
+        question = Question(card, rng.randrange(1_000_000), level)
+        if question.minutes <= left or not any(chosen.values()):
+            chosen[topic].append(question)
+            left -= question.minutes
     return [q for topic in topics for q in sorted(chosen[topic], key=lambda q: q.minutes)]
 
 

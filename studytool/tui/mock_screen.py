@@ -98,6 +98,7 @@ class MockScreen(BaseScreen):
         answers = self.mock.answers[self.mock.index]
         self._part, self._objection = part % len(answers), ""
         self._box = AnswerBox(answers[self._part])
+        self._keep()  # so that an interrupted paper resumes here
         self._draw()
         self.frame.scroll_to_section(0)
 

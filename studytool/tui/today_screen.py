@@ -7,10 +7,11 @@ from rich.text import Text
 from textual import events
 
 from studytool.content.numbers import counted
-from studytool.scheduling.days import date_of
+from studytool.scheduling.days import Day, date_of
 from studytool.store.catalogue import Scope
 from studytool.store.progress import TopicProgress
 from studytool.store.revision import Revision
+from studytool.study.dates import countdown
 from studytool.study.review import ReviewSession
 from studytool.tui.bars import ends, key_hints, meter, plain, rule
 from studytool.tui.base_screen import BaseScreen
@@ -106,7 +107,7 @@ class TodayScreen(BaseScreen):
             advice = f"All done. {what_is_next(collection, agenda)}"
         lines: list[RenderableType] = [waiting, Text(advice, "muted")]
         if isinstance(agenda, Revision):
-            lines.insert(0, _countdown(agenda))
+            lines.insert(0, _exam_line(agenda, collection.calendar_day))
         if faults:
             lines += [Text(), *(plain(str(fault), "wrong") for fault in faults[:FAULTS_LISTED])]
             lines.append(Text(f"{counted(len(faults), 'fault')}: run studytool check", "muted"))
@@ -129,9 +130,9 @@ class TodayScreen(BaseScreen):
         return rows
 
 
-def _countdown(revision: Revision) -> Text:
+def _exam_line(revision: Revision, calendar_day: Day) -> Text:
     exam, today = revision.exam, revision.today
-    when = {0: "today", 1: "tomorrow"}.get(exam.day - today, f"in {exam.day - today} days")
+    when = countdown(exam.day - calendar_day)
     minutes = exam.seconds_on(today) // 60
     left = f"{ceil(revision.seconds_left() / 60)} of today's {minutes} minutes left"
     return Text.assemble(

@@ -4,6 +4,7 @@ from collections import Counter
 import pytest
 from support import answer, run, run_json, session_on, skill, write_cards
 
+from studytool.errors import UserError
 from studytool.scheduling.memory import Grade
 from studytool.store.catalogue import EVERYTHING, Scope
 from studytool.store.collection import open_collection
@@ -26,7 +27,7 @@ def test_a_paper_is_balanced_and_fills_its_time(seed):
     for question in paper:
         minutes[question.card.note.topic] += question.minutes
     assert len(minutes) == 10 and max(minutes.values()) <= 14
-    assert 90 <= length_in_minutes(paper) <= 91
+    assert length_in_minutes(paper) == 90
     assert len({question.card.id for question in paper}) == len(paper)
     assert not any(question.card.note.is_beyond for question in paper)
 
@@ -59,10 +60,17 @@ def test_a_paper_resumes_is_marked_and_feeds_the_schedule(home, clock):
 def test_a_question_whose_card_has_gone_is_dropped_on_resuming(home, clock):
     write_cards(home, *map(skill, "ab"))
     with open_collection(home, clock) as collection:
-        Mock.begin(collection, MINE).write(0, "1")
+        mock = Mock.begin(collection, MINE)
+        mock.index = [question.card.id for question in mock.questions].index("mine/a")
+        clock.advance(seconds=60)
+        mock.write(0, "1")
     write_cards(home, skill("b"))
     with open_collection(home, clock) as collection:
         assert [question.card.id for question in Mock.resume(collection).questions] == ["mine/b"]
+        assert Mock.resume(collection).seconds_left == mock.seconds_left
+        session_on(collection).set_aside("suspend")
+        with pytest.raises(UserError, match="no problem or quiz card"):
+            set_paper(collection, MINE, 0)
 
 
 def struggle(collection, clock, days=5):

@@ -64,6 +64,7 @@ def test_dates(typed):
         ("20 Dec", "has passed"),
         ("2026-05-01", "has passed"),
         ("31 Feb", "not a date"),
+        ("Mon 20 Jan", "is a Wednesday"),
         ("soon", "not a date"),
         ("20", "not a date"),
         ("2207-01-20", "Check the year"),
@@ -168,6 +169,42 @@ def test_a_cram_meets_every_card_even_siblings(home, clock, when):
         set_exam(collection, when, 60, MINE)
         assert len(outlook(collection).days) == 1
         assert len(set(sit(collection, clock)[0])) == 32
+
+
+def test_a_cram_takes_unseen_cards_first_each_after_what_it_needs(home, clock):
+    write_cards(home, *"xyz")
+    with open_collection(home, clock) as collection:
+        sit(collection, clock)
+        write_cards(home, *"xyz", skill("s", needs=["b"]), "a", "b")
+        collection.refresh()
+        clock.advance(days=5)
+        set_exam(collection, "tomorrow", 30, MINE)
+        queue = [entry.id[-1] for entry in collection.agenda().queue()]
+    assert (queue[:3], sorted(queue[3:])) == (["a", "b", "s"], ["x", "y", "z"])
+
+
+def test_a_chosen_topic_gets_the_days_time(home, clock):
+    with open_collection(home, clock) as collection:
+        set_exam(collection, "20 Jan", 25)
+        seen, minutes = sit(collection, clock, Scope(topics=["pruning"]))
+    assert len(set(seen)) > 10 and minutes > 15
+
+
+def test_an_exam_with_no_cards_left_holds_nothing_back(home, clock):
+    path = write_cards(home, "a")
+    with open_collection(home, clock) as collection:
+        set_exam(collection, "20 Jan", 25, MINE, off=["Tue,Wed"])
+        assert collection.agenda().next_due_day() == collection.today + 3
+        path.unlink()
+        collection.refresh()
+        assert (collection.exam, collection.agenda().counts().new) == (None, 23)
+
+
+def test_the_countdown_follows_the_calendar_after_midnight(home, clock):
+    clock.set("2027-01-05 00:30")
+    with open_collection(home, clock) as collection:
+        set_exam(collection, "today")
+        assert outlook(collection).days_away == 0
 
 
 def test_cards_outside_the_exam_are_still_reviewed(home, clock):
