@@ -81,8 +81,13 @@ def minutes_to_cover(
         longer = exam._replace(minutes=minutes, final_minutes=max(minutes, exam.final_minutes))
         return not forecast(Planner(longer, today, model), cards, spent_today, most_runs=1).unseen
 
-    # An upper bound for the search, allowing for days that end short of a whole card.
-    enough = (cards.new_cost.sum() + spent_today) / max(1, days) + cards.new_cost.max()
-    options = range(exam.minutes + 1, min(MOST_MINUTES, math.ceil(2 * enough / 60)) + 1)
-    found = bisect_left(options, True, key=covers)
-    return options[found] if found < len(options) else None
+    # The answer is nearly always just above the plain share of the unseen cards, so look there
+    # first. Only days that are already longer, or siblings, can put it elsewhere.
+    unseen = cards.new_cost[~cards.seen]
+    share = (unseen.sum() + spent_today) / max(1, days) / 60
+    low = exam.minutes + 1 if exam.final_days else max(exam.minutes + 1, math.floor(share))
+    high = max(low, math.ceil(share + unseen.max(initial=0) / 60))
+    for options in (range(low, min(high, MOST_MINUTES) + 1), range(high + 1, MOST_MINUTES + 1)):
+        if (found := bisect_left(options, True, key=covers)) < len(options):
+            return options[found]
+    return None

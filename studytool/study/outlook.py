@@ -37,8 +37,11 @@ class Outlook:
     minutes_needed: int | None
 
 
-def outlook(collection: Collection, scope: Scope = EVERYTHING) -> Outlook:
-    """The plan is always for the whole exam; `scope` narrows only the recall that is reported."""
+def outlook(collection: Collection, scope: Scope = EVERYTHING, *, advise: bool = True) -> Outlook:
+    """The plan is always for the whole exam; `scope` narrows only the recall that is reported.
+
+    Without `advise`, it does not search for the minutes that would be enough.
+    """
     revision = collection.agenda()
     if not isinstance(revision, Revision):
         raise UserError(
@@ -62,7 +65,7 @@ def outlook(collection: Collection, scope: Scope = EVERYTHING) -> Outlook:
 
     needed = (
         minutes_to_cover(exam, revision.today, planner.model, cards, spent)
-        if ahead.unseen
+        if ahead.unseen and advise
         else None
     )
     return Outlook(

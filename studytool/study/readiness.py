@@ -46,7 +46,7 @@ class Progress:
         if collection.exam:
             from studytool.study.outlook import outlook
 
-            plan = outlook(collection, scope)
+            plan = outlook(collection, scope, advise=False)
         return cls(
             collection.today,
             collection.progress(scope),
