@@ -21,7 +21,7 @@ def fill(home: Path, cards: int) -> None:
         for n in range(first, first + CARDS_PER_FILE):
             lines += [
                 f"  - id: c{n}",
-                f"    front: What is the **standard error** of a mean of $n = {n}$ values?",
+                f"    front: How far does the **mean** of $n = {n}$ values typically stray?",
                 rf"    back: It is $\frac{{\sigma}}{{\sqrt{{{n}}}}}$, so more data shrinks it.",
             ]
         (home / "cards" / f"{first}.yaml").write_text("\n".join(lines), encoding="utf-8")

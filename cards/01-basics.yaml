@@ -32,7 +32,8 @@ cards:
   - id: leaf-prediction
     front: What does a regression tree predict for a new point?
     back: >-
-      The **mean response of the training points** in the leaf where the new point lands.
+      It follows the point down to a leaf, and gives the **average response** of that leaf's
+      training rows.
     remark: >-
       The course notes speak of "a point Ri"; $R_i$ is the region that holds the point.
     source: ISLP 8.1.1

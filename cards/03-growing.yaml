@@ -10,7 +10,7 @@ cards:
   - id: recursive-binary-splitting
     front: What is **recursive binary splitting**?
     back: >-
-      Growing a tree **one two-way split at a time**. From a single box that holds every row, keep
+      Growing a tree by **cutting a box in two, again and again**. From a single box that holds every row, keep
       making whichever split lowers the RSS most, until a stopping rule ends it.
     source: ISLP 8.1.1
 
@@ -85,7 +85,7 @@ cards:
       - The region, predictor and cutpoint chosen are those that lower the RSS most
       - This is greedy, as it never looks ahead or undoes a split
       - It repeats until a stopping rule is met, such as few points in a node
-      - A new point gets the mean response of the training points in its leaf
+      - A new point is given the average response of its leaf's training rows
     source: ISLP 8.1.1
 
   - id: list-cuts

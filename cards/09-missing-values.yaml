@@ -21,8 +21,7 @@ cards:
       By how well they **mimic the primary split**: how many rows they send to the same side.
       The response plays no part.
     remark: >-
-      The course notes call them the second and third best splits. They are not the runners-up
-      at predicting the response.
+      The course notes take whichever splits come next at predicting the response. That is a slip.
     source: ESL 9.2.4
 
   - id: routing-with-gaps

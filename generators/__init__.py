@@ -1,1 +1,1 @@
-"""The built-in numeric cards: one module per topic."""
+"""Functions that set problems, grouped by subject."""

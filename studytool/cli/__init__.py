@@ -1,1 +1,1 @@
-"""One small module per command, imported only when run."""
+"""The commands. Each has its own module, which loads on demand."""

@@ -1,1 +1,1 @@
-"""What is on disk: settings, the event log, and a cache that can be thrown away."""
+"""What is on disk: settings, the history, and a disposable cache."""

@@ -13,11 +13,11 @@ deck: stats
 topic: sampling
 cards:
   - id: standard-error
-    front: What is the standard error of a mean?
+    front: How far does a mean typically stray?
     back: |
-      $\sigma / \sqrt{n}$: four times the data halves it.
+      $\sigma / \sqrt{n}$: quadrupling n halves that.
   - id: pure-node
-    cloze: The Gini index of a pure node is {{c1::0}}.
+    cloze: With one class only, Gini equals {{c1::0}}.
 """
 
 
@@ -41,8 +41,8 @@ def test_due_list_and_stats_can_be_narrowed():
     listed = run_json("list", "--topic", "sampling")
     assert [card["id"] for card in listed] == ["stats/standard-error", "stats/pure-node"]
     assert listed[0].items() >= {"deck": "stats", "topic": "sampling", "generated": False}.items()
-    assert run_json("list", "HALVES data") == listed[:1]
-    assert "The Gini index of a pure node is" in run("list", "--deck", "stats").stdout
+    assert run_json("list", "HALVES quadrupling") == listed[:1]
+    assert "With one class only, Gini equals" in run("list", "--deck", "stats").stdout
     assert run_json("stats")["cards"] == len(run_json("list"))
 
 
@@ -60,8 +60,8 @@ def test_stats_counts_reviews_that_were_not_undone(home):
 def test_show_a_concept():
     assert run_json("show", "standard-error") == {
         "id": "stats/standard-error",
-        "question": "What is the standard error of a mean?",
-        "answer": "σ/√n: four times the data halves it.",
+        "question": "How far does a mean typically stray?",
+        "answer": "σ/√n: quadrupling n halves that.",
     }
     assert "halves" not in run("show", "standard-error", "--question").stdout
 
