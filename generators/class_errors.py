@@ -34,6 +34,7 @@ from .support.class_scenarios import (
     merged,
     vote,
 )
+from .support.winners import lowest_of
 
 POSITIVE, NEGATIVE = 0, 1
 
@@ -132,10 +133,6 @@ def unequal_costs(rng: Random, level: int) -> Problem:
     best = bills.index(min(bills))
     require(level < 3 or best != majority or rng.random() < 0.3)  # or the vote would mostly do
 
-    def cheapest(*given: Fraction) -> str:
-        (name,) = (name for name, bill in zip(names, given, strict=True) if bill == min(given))
-        return name
-
     def sum_for(j: int) -> str:
         products = " + ".join(f"{counts[i]} × {costs[i][j]}" for i in positions if i != j)
         return f"({products})/{n}" if level == 2 else products
@@ -155,7 +152,7 @@ def unequal_costs(rng: Random, level: int) -> Problem:
                 else Mistake("higher-cost", name, "Another class costs less. The lowest cost wins.")
                 for j, name in enumerate(names)
             ],
-            follows=cheapest,
+            follows=lowest_of(names),
             options=names,
         )
     )

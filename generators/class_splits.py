@@ -40,7 +40,6 @@ from .support.class_split_parts import (
     cut_part,
     gain_part,
     gain_worked,
-    lower_of,
     mixed_side,
     next_cut,
     rival_worked,
@@ -49,6 +48,7 @@ from .support.class_split_parts import (
 )
 from .support.scenarios import cut_of
 from .support.traps import naming
+from .support.winners import lowest_of
 
 PLAIN_LEAD = 0.12  # beyond which the winner shows without any sums
 ROUND_SIZES = ((10, 30), (10, 40), (20, 30), (20, 80), (40, 60), (30, 70), (10, 90))
@@ -168,7 +168,7 @@ def choose_split(rng: Random, level: int) -> Problem:
     ]
     parts: list[Part[Any]] = [
         *(naming(score, "unweighted-mean") if level == 1 else score for score in scores),
-        replace(choices[0], follows=lower_of),
+        replace(choices[0], follows=lowest_of(splits)),
         *choices[1:],
     ]
     working: list[Block] = []

@@ -17,10 +17,10 @@ from studytool.working.cuts import cut_table
 from studytool.working.rss import mean_and_rss
 from studytool.working.wording import adds_up, as_set, asks
 
-from .splitting import CLEAR_LEAD
 from .support.drops import drop_from_figures, drop_from_means, drop_from_rows
-from .support.scenarios import Sample, cut_of, draw_sample
+from .support.scenarios import CLEAR_LEAD, Sample, cut_of, draw_sample
 from .support.traps import naming
+from .support.winners import lowest_of
 
 
 @generator(version=1)
@@ -84,11 +84,6 @@ def fill_cut_table(rng: Random, level: int) -> Problem:
         printed = _shuffled(rng, sample)
         scores = _needing_a_sort(scores, printed)
 
-    def lowest(*given: Fraction) -> str:
-        if given.count(min(given)) > 1:
-            raise ValueError("equal totals do not choose a cut")
-        return list(tried)[given.index(min(given))]
-
     def sides(cut: Candidate) -> list[str]:
         return [as_set(side.responses) for side in cut.sides() if level < 3]
 
@@ -130,7 +125,7 @@ def fill_cut_table(rng: Random, level: int) -> Problem:
                     for letter, total in totals.items()
                     if letter != best
                 ],
-                follows=lowest,
+                follows=lowest_of(tried),
                 options=list(tried),
             ),
         ],

@@ -22,6 +22,7 @@ from .support.pooling import pool_three_leaves, pool_two_leaves
 from .support.scenarios import SCENARIOS, Sample, draw_sample, with_whole_mean
 from .support.sketches import predictor_of, sketch
 from .support.traps import naming
+from .support.winners import highest_of
 
 SHARE = "What share of the variation does the tree explain, from 0 to 1?"
 
@@ -150,19 +151,13 @@ def importance(rng: Random, level: int) -> Problem:
     require(level > 1 or len(credit.splits_on(predictor_of(tree, tree.root))) == 1)
     last: Part[Any]
     if level == 1:
-
-        def larger(first: Fraction, second: Fraction) -> str:
-            if first == second:
-                raise ValueError("equal importances do not choose a predictor")
-            return tree.names[second > first]
-
         why = "What counts is the total drop, not how often or how early a predictor is used."
         last = ChoicePart(
             "Which predictor is more important?",
             winner,
             hint="Compare the two totals.",
             mistakes=[Mistake("smaller-drop", loser, why)],
-            follows=larger,
+            follows=highest_of(tree.names),
             options=tree.names,
         )
         ending = f"**{winner}** removes more RSS, so it is the more important."

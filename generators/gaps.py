@@ -17,6 +17,7 @@ from .support.gap_scores import scoring_problem
 from .support.incomplete import SETTINGS, Column, side, table_with_gaps
 from .support.scenarios import Predictor
 from .support.traps import naming
+from .support.winners import highest_of
 
 
 @generator(version=1)
@@ -70,11 +71,6 @@ def best_surrogate(rng: Random, level: int) -> Problem:
     ]
     kept = [0, *(row + 1 for row in order if row < n)]
 
-    def higher(first: Fraction, second: Fraction) -> str:
-        if first == second:
-            raise ValueError("equal agreements do not choose a surrogate")
-        return labels[second > first]
-
     return Problem(
         question=[
             opening + counted,
@@ -96,7 +92,7 @@ def best_surrogate(rng: Random, level: int) -> Problem:
                     )
                     for label in labels
                 ],
-                follows=higher,
+                follows=highest_of(labels),
                 options=labels,
             ),
         ],

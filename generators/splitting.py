@@ -14,9 +14,8 @@ from studytool.working.figures import tree_figure
 from studytool.working.rss import mean_and_rss
 from studytool.working.wording import adds_up, asks, equals, leaf_names
 
-from .support.scenarios import WITH_MEANS, Sample, cut_of, draw_sample
-
-CLEAR_LEAD = Fraction(1, 2)  # so that rounding on the way cannot change the winner
+from .support.scenarios import CLEAR_LEAD, WITH_MEANS, Sample, cut_of, draw_sample
+from .support.winners import highest_of
 
 
 @generator(version=1)
@@ -134,7 +133,7 @@ def next_split(rng: Random, level: int) -> Problem:
             boxes[winner],
             hint="Greedy growth makes the one split that lowers the RSS most.",
             mistakes=[Mistake("smaller-drop", boxes[loser], _why_not(loser, winner))],
-            follows=_larger,
+            follows=highest_of(boxes.values()),
             options=list(boxes.values()),
         )
     )
@@ -236,12 +235,6 @@ def _drop_part(name: str, best: Candidate, tried: Sequence[Candidate]) -> Number
         ],
         roundings=box.n + 1,
     )
-
-
-def _larger(first: Fraction, second: Fraction) -> str:
-    if first == second:
-        raise ValueError("equal drops do not choose a box")
-    return "R1" if first > second else "R2"
 
 
 def _why_not(loser: Node, winner: Node) -> str:

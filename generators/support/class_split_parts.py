@@ -133,12 +133,6 @@ def choice_part(measure: Measure, splits: dict[str, Sides]) -> ChoicePart:
     )
 
 
-def lower_of(first: Fraction, second: Fraction) -> str:
-    if first == second:
-        raise ValueError("equal scores do not choose a split")
-    return "A" if first < second else "B"
-
-
 def rival_worked(measure: Measure, name: str, sides: Sides) -> str:
     if measure is ERROR:
         (left, right), n = map(errors, sides), sum(merged(sides))

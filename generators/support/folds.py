@@ -12,6 +12,7 @@ from studytool.trees import (
 )
 
 from .scenarios import Sample, cut_of, draw_sample, with_whole_mean
+from .sketches import splits_of
 
 
 class Fold:
@@ -74,7 +75,7 @@ def stepped_fold(rng: Random, level: int) -> Fold:
 
 def cuts_of(tree: Tree) -> list[Fraction]:
     """Root first, which in a tree of up to three leaves is the order of growth."""
-    return [cut_of(node).cut for node in tree.nodes() if node.children]
+    return [cut_of(node).cut for node in splits_of(tree)]
 
 
 class Way(NamedTuple):

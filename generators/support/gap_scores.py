@@ -16,6 +16,7 @@ from studytool.working.wording import added, equals
 
 from .incomplete import SETTINGS, Column, table_with_gaps
 from .scenarios import Predictor
+from .winners import highest_of
 
 
 @dataclass(frozen=True)
@@ -70,11 +71,6 @@ def scoring_problem(rng: Random, level: int) -> Problem:
     loser, winner = sorted(trials, key=lambda trial: trial.root.gain)
     require(winner.root.gain - loser.root.gain >= 1)
 
-    def larger(first: Fraction, second: Fraction) -> str:
-        if first == second:
-            raise ValueError("equal drops do not choose a split")
-        return trials[second > first].name
-
     return Problem(
         question=[
             f"{story}CART does: nothing is filled in, and no drop in RSS is scaled up to make up "
@@ -95,7 +91,7 @@ def scoring_problem(rng: Random, level: int) -> Problem:
                         "compared, since it covers different rows.",
                     )
                 ],
-                follows=larger,
+                follows=highest_of(trial.name for trial in trials),
                 options=[trial.name for trial in trials],
             ),
         ],

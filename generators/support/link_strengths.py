@@ -15,16 +15,13 @@ from .pruning_support import (
     clear_least,
     n_leaves,
 )
+from .winners import lowest_of
 
 
 def one_step(tree: Tree, letters: Lettering) -> tuple[list[Part[Any]], list[Block]]:
     """Each link's strength, then the weakest."""
     found = sorted(links(tree), key=lambda link: letters.of(link.node))
     weakest, names = weakest_of(found), [letters.of(link.node) for link in found]
-
-    def least(*strengths: Fraction) -> str:
-        (name,) = (n for n, s in zip(names, strengths, strict=True) if s == min(strengths))
-        return name
 
     left = len(tree.leaves) - weakest.branch_leaves + 1
     choice = ChoicePart(
@@ -35,7 +32,7 @@ def one_step(tree: Tree, letters: Lettering) -> tuple[list[Part[Any]], list[Bloc
             Mistake(slip, letters.of(link.node), why)
             for link, slip, why in not_weakest(found, letters)
         ],
-        follows=least,
+        follows=lowest_of(names),
         options=names,
     )
     return [*(strength_part(tree, link, letters.of(link.node)) for link in found), choice], [

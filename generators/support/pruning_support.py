@@ -14,9 +14,9 @@ from studytool.content.problem import require
 from studytool.trees import Node, PruningPath, Tree, grow
 from studytool.working.wording import added, loss_name
 
-from .scenarios import SCENARIOS, with_whole_mean
+from .scenarios import CLEAR_LEAD, SCENARIOS, with_whole_mean
+from .sketches import splits_of
 
-CLEAR_LEAD = Fraction(1, 2)  # so that rounding on the way cannot change the winner
 RSS_KEY = "Each node shows the RSS that it would have as a leaf; the questions are left out."
 TIE_RULE = "On a tie, the smaller tree wins."
 
@@ -84,22 +84,20 @@ class Lettering:
     """A, B, C for a tree's internal nodes, from the left. Pruned copies keep the letters."""
 
     def __init__(self, tree: Tree) -> None:
-        internal = [node for node in tree.nodes() if node.children]
-        places = map(_place, sorted(internal, key=lambda node: int(node.children[1].rows[0])))
+        places = map(
+            _place, sorted(splits_of(tree), key=lambda node: int(node.children[1].rows[0]))
+        )
         self._letters = dict(zip(places, ascii_uppercase, strict=False))
 
     def of(self, node: Node) -> str:
         return self._letters.get(_place(node), "")
 
     def figure(
-        self,
-        node: Node,
-        says: Callable[[Node], str] = lambda node: f"RSS {node.loss}",
-        marked: Node | None = None,
+        self, node: Node, says: Callable[[Node], str] = lambda node: f"RSS {node.loss}"
     ) -> TreeFigure:
         label = ": ".join(filter(None, [self.of(node), says(node)]))
-        branches = [self.figure(child, says, marked) for child in node.children]
-        return TreeFigure(label, branches, node is marked)
+        branches = [self.figure(child, says) for child in node.children]
+        return TreeFigure(label, branches)
 
 
 def _place(node: Node) -> tuple[int, int]:

@@ -9,6 +9,7 @@ from studytool.content.parts import Mistake, NumberPart
 from studytool.content.problem import Problem, require
 from studytool.working.wording import equals
 
+from .pruning_support import size_table
 from .scenarios import SCENARIOS
 
 
@@ -31,7 +32,7 @@ def pruned_again(rng: Random) -> Problem:
         question=[
             f"A tree for {scenario.target} is pruned to the subtree with the least "
             f"RSS + α × leaves, where α = {alpha}. These are the candidates.",
-            Table([], [["Leaves", *map(str, old)], ["RSS", *map(str, old.values())]]),
+            size_table(old),
             f"Each response y is replaced by {changed('y', shift, factor)}, and the tree is "
             "grown again.",
         ],

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from random import Random
 
 from studytool.content.blocks import Table
@@ -78,6 +79,7 @@ SCENARIOS = (
         (Predictor("Sunshine", SMALL), Predictor("Temp", range(8, 36, 2))),
     ),
 )
+CLEAR_LEAD = Fraction(1, 2)  # so that rounding on the way cannot change the winner
 WITH_MEANS = "The tree, with the mean that each leaf predicts:"
 
 
