@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from studytool.content.numbers import in_full
 from studytool.content.parts import Part, matching_option
-from studytool.content.typed_numbers import MAX_ANSWER_LENGTH, Unreadable, read_number
+from studytool.content.typed_numbers import Unreadable, read_number, refuse_if_too_long
 
 Item = str | Fraction | int
 """One of the part's options or, if it has none, an exact number."""
@@ -23,8 +23,9 @@ class SetPart(Part[frozenset[Item]]):
     def guidance(self) -> str:
         return f"any of {', '.join(self.options)}" if self.options else "numbers, like 1.5, 4, 7"
 
-    def can_start(self, letter: str) -> bool:
-        return any(option.casefold().startswith(letter) for option in self.options)
+    @property
+    def words(self) -> Sequence[str]:
+        return self.options
 
     def read(self, typed: str) -> frozenset[Item]:
         if typed.strip().casefold() in ("none", "{}", "∅"):
@@ -54,8 +55,9 @@ class OrderPart(Part[tuple[Item, ...]]):
             else "numbers in order, like 7, 4, 1"
         )
 
-    def can_start(self, letter: str) -> bool:
-        return any(option.casefold().startswith(letter) for option in self.options)
+    @property
+    def words(self) -> Sequence[str]:
+        return self.options
 
     def read(self, typed: str) -> tuple[Item, ...]:
         items = tuple(_items(typed, self.options))
@@ -78,8 +80,7 @@ def _joined(items: Sequence[Item]) -> str:
 
 
 def _items(typed: str, options: Sequence[str]) -> list[Item]:
-    if len(typed) > MAX_ANSWER_LENGTH:
-        raise Unreadable(f"An answer can have at most {MAX_ANSWER_LENGTH} characters.")
+    refuse_if_too_long(typed)
     if not options:
         typed = re.sub(r"[^\W\d]\w* *[<=]", " ", typed)  # cuts, written as Years < 4
     text = _BETWEEN.sub(" ", typed).strip().rstrip(".")

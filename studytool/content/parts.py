@@ -71,9 +71,14 @@ class Part(ABC, Generic[Value]):
         """As a student would type it."""
         return str(value)
 
+    @property
+    def words(self) -> Sequence[str]:
+        """The options or names that an answer may hold."""
+        return ()
+
     def can_start(self, letter: str) -> bool:
         """Whether an answer might begin with this letter."""
-        return False
+        return any(_bare(word).startswith(letter) for word in self.words)
 
     def accepts(self, given: Value, target: Value) -> bool:
         return given == target
@@ -212,8 +217,9 @@ class ChoicePart(Part[str]):
     def guidance(self) -> str:
         return f"{', '.join(self.options[:-1])} or {self.options[-1]}"
 
-    def can_start(self, letter: str) -> bool:
-        return any(_bare(option).startswith(letter) for option in self.options)
+    @property
+    def words(self) -> Sequence[str]:
+        return self.options
 
     def read(self, typed: str) -> str:
         if option := matching_option(typed, self.options):
@@ -237,8 +243,9 @@ class RegionPart(Part[Region]):
     def guidance(self) -> str:
         return f"conditions joined by 'and', like 1 <= {self.names[0]} < 2"
 
-    def can_start(self, letter: str) -> bool:
-        return any(_bare(name).startswith(letter) for name in self.names)
+    @property
+    def words(self) -> Sequence[str]:
+        return self.names
 
     def read(self, typed: str) -> Region:
         given = read_region(typed, self.names).conditions

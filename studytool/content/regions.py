@@ -7,7 +7,7 @@ from fractions import Fraction
 from itertools import groupby, pairwise
 
 from studytool.content.numbers import in_full
-from studytool.content.typed_numbers import MAX_ANSWER_LENGTH, Unreadable, read_number
+from studytool.content.typed_numbers import Unreadable, read_number, refuse_if_too_long
 
 MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _SPELLINGS = {"≤": "<=", "⩽": "<=", "=<": "<=", "≥": ">=", "⩾": ">=", "=>": ">=", "∈": " in "}
@@ -63,8 +63,7 @@ def typeset(region: Region | Condition) -> str:
 
 def read_region(typed: str, names: Sequence[str]) -> Region:
     """Reads `4 <= x < 7.5 and y >= 2`, `x in [4, 7.5)` and `{X | x < 4, y >= 2}`."""
-    if len(typed) > MAX_ANSWER_LENGTH:
-        raise Unreadable(f"An answer can have at most {MAX_ANSWER_LENGTH} characters.")
+    refuse_if_too_long(typed)
     text = typed.casefold().rstrip(". ")
     for spelling, usual in _SPELLINGS.items():
         text = text.replace(spelling, usual)

@@ -40,10 +40,14 @@ class Unreadable(Exception):
     """The text is not an answer yet. The message says why."""
 
 
-def read_number(typed: str) -> Fraction:
-    """The exact value of `13,33`, `50%`, `RSS = 14/3 + 26/3` and the like."""
+def refuse_if_too_long(typed: str) -> None:
     if len(typed) > MAX_ANSWER_LENGTH:
         raise Unreadable(f"An answer can have at most {MAX_ANSWER_LENGTH} characters.")
+
+
+def read_number(typed: str) -> Fraction:
+    """The exact value of `13,33`, `50%`, `RSS = 14/3 + 26/3` and the like."""
+    refuse_if_too_long(typed)
     text = _MIXED_NUMBER.sub(r"\1(\2+\3)", _trimmed(typed).translate(_SYMBOLS))
     text = re.sub(r"log_?[2₂]", "lg", text.lower()).replace("√(", "sqrt(")
     if "log" in text:

@@ -82,6 +82,10 @@ class Collection:
             return Revision(db, options, day, scope, exam, self.model)
         return Agenda(db, options, day, scope)
 
+    def moment_after(self, state: CardState) -> tuple[Millis, Day]:
+        """When a review made now is dated: never before the card's last, whatever the clock."""
+        return max(self.now(), state.last_at + 1), max(self.today, state.last_day)
+
     def outcomes(self, card: Card, state: CardState, day: Day) -> dict[Grade, Outcome]:
         """What each grade would do, given how busy the days ahead are."""
         workload = partial(self.agenda().workload, card_id=card.id)

@@ -40,6 +40,11 @@ class Attempt:
         return self.problem.mark(self.answers)
 
     @property
+    def score(self) -> tuple[int, int]:
+        """The marks earned, and the marks available."""
+        return self.problem.marks_earned(self.marks), self.problem.marks_available
+
+    @property
     def grade(self) -> Grade:
         """The grade that the marks propose."""
         share = self.problem.share_earned(self.marks)
@@ -68,13 +73,12 @@ class Attempt:
 
     def record(self) -> dict[str, Any]:
         """Enough to set the same problem again, and to learn from the mistakes."""
-        marks = self.marks
         return {
             "seed": self.seed,
             "level": self.level,
             "version": self.version,
             "answers": self.answers,
-            "marks": [self.problem.marks_earned(marks), self.problem.marks_available],
-            "mistakes": [mark.mistake_id for mark in marks if mark.mistake_id],
+            "marks": list(self.score),
+            "mistakes": [mark.mistake_id for mark in self.marks if mark.mistake_id],
             "hinted": bool(self.hinted_parts),
         }

@@ -1,6 +1,5 @@
 """Dates as people type them."""
 
-import calendar
 import re
 from datetime import date, timedelta
 
@@ -47,7 +46,11 @@ def read_weekday(typed: str) -> int | None:
 
 
 def day_and_month(day: date) -> str:
-    return f"{day.day} {calendar.month_abbr[day.month]}"
+    return f"{day.day} {day:%b}"
+
+
+def spelt_out(day: date) -> str:
+    return f"{day:%A} {day.day} {day:%B}"
 
 
 def countdown(days: int) -> str:

@@ -130,21 +130,16 @@ class Mock:
             reviews = [
                 self._review(i, attempt) for i, attempt in enumerate(script) if any(attempt.answers)
             ]
-            marks = {
-                "marks": sum(attempt.problem.marks_earned(attempt.marks) for attempt in script),
-                "out_of": sum(attempt.problem.marks_available for attempt in script),
-            }
+            earned, available = map(sum, zip(*(attempt.score for attempt in script), strict=True))
+            marks = {"marks": earned, "out_of": available}
             self.collection.record([*reviews, self._event("mock end", marks)])
         self.script = script
 
     def marks_by_topic(self) -> dict[str, tuple[int, int]]:
         topics: dict[str, tuple[int, int]] = defaultdict(lambda: (0, 0))
         for question, attempt in zip(self.questions, self.script or (), strict=False):
-            earned, available = topics[question.card.note.topic]
-            topics[question.card.note.topic] = (
-                earned + attempt.problem.marks_earned(attempt.marks),
-                available + attempt.problem.marks_available,
-            )
+            topic, (earned, available) = question.card.note.topic, attempt.score
+            topics[topic] = (topics[topic][0] + earned, topics[topic][1] + available)
         return topics
 
     def _event(self, kind: Kind, data: dict[str, Any]) -> Event:
@@ -153,7 +148,7 @@ class Mock:
     def _review(self, index: int, attempt: Attempt) -> Event:
         card, collection = self.questions[index].card, self.collection
         state = collection.catalogue.state(card.id)
-        day, at = max(collection.today, state.last_day), max(collection.now(), state.last_at + 1)
+        at, day = collection.moment_after(state)
         outcome = collection.outcomes(card, state, day)[attempt.grade]
         review = Review(at, day, attempt.grade, outcome, card.is_skill, self._spent[index])
         return review_event(card.id, review, attempt.record(), "mock")

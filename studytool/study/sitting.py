@@ -98,7 +98,7 @@ class Sitting(ABC):
     def outcomes(self) -> dict[Grade, Outcome]:
         """What each grade would do. What is shown is what `grade` then records."""
         turn = self._current
-        basis = (turn.state, self._day_of(turn))
+        basis = (turn.state, self.collection.moment_after(turn.state)[1])
         if self._offered is None or self._offered[:2] != basis:
             self._offered = (*basis, self.collection.outcomes(turn.card, *basis))
         return self._offered[2]
@@ -110,11 +110,11 @@ class Sitting(ABC):
             raise ValueError("A card is graded after it is answered.")
         self.collection.catch_up()
         turn.state = self.collection.catalogue.state(turn.card.id)
-        at = max(now, turn.state.last_at + 1)
+        at, day = self.collection.moment_after(turn.state)
         duration = max(0, now - turn.shown_at)
         duration += turn.undone.data.get("duration", 0) if turn.undone else 0
         outcome = self.outcomes()[grade]
-        review = Review(at, self._day_of(turn), grade, outcome, turn.card.is_skill, duration)
+        review = Review(at, day, grade, outcome, turn.card.is_skill, duration)
         answers = turn.attempt.record() if turn.attempt else None
         self._act(review_event(turn.card.id, review, answers, self.mode))
 
@@ -144,9 +144,6 @@ class Sitting(ABC):
         if self.turn is None:
             raise ValueError("No card is on the screen.")
         return self.turn
-
-    def _day_of(self, turn: Turn) -> Day:
-        return max(self.collection.today, turn.state.last_day)
 
     def _act(self, event: Event) -> None:
         (saved,) = self.collection.record([event])

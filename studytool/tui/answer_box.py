@@ -18,6 +18,9 @@ class AnswerBox:
         room = MAX_ANSWER_LENGTH - len(self.text)
         self._replace(self.cursor, self.cursor, printable(typed.replace("\t", " "))[:room])
 
+    def paste(self, event: events.Paste) -> None:
+        self.insert(" ".join(event.text.split()))
+
     def press(self, event: events.Key) -> bool:
         """False for a key that does no editing."""
         if event.is_printable and event.character:

@@ -91,7 +91,7 @@ class CardScreen(BaseScreen, Generic[Session]):
     def on_paste(self, event: events.Paste) -> None:
         event.stop()
         if self.is_typing:
-            self._box.insert(" ".join(event.text.split()))
+            self._box.paste(event)
             self.frame.show("controls", self._controls)
 
     def press(self, event: events.Key) -> None:

@@ -44,7 +44,7 @@ class ExamScreen(BaseScreen):
     def on_paste(self, event: events.Paste) -> None:
         event.stop()
         if self._boxes:
-            self._boxes[self._field].insert(" ".join(event.text.split()))
+            self._boxes[self._field].paste(event)
             self.frame.show("body", self._form)
 
     def press(self, event: events.Key) -> None:

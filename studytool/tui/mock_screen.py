@@ -41,7 +41,7 @@ class MockScreen(BaseScreen):
 
     def on_paste(self, event: events.Paste) -> None:
         event.stop()
-        self._box.insert(" ".join(event.text.split()))
+        self._box.paste(event)
         self.frame.show("controls", self._controls)
 
     def before_leaving(self) -> None:

@@ -64,7 +64,7 @@ def prompt(attempt: Attempt, objection: str | None, width: int) -> list[Renderab
 
 
 def _score(attempt: Attempt) -> Text:
-    earned, available = attempt.problem.marks_earned(attempt.marks), attempt.problem.marks_available
+    earned, available = attempt.score
     score = (
         f"{earned} of {counted(available, 'mark')}{', with a hint' * bool(attempt.hinted_parts)}"
     )

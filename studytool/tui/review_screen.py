@@ -11,6 +11,7 @@ from studytool.scheduling.days import date_of
 from studytool.scheduling.memory import Grade
 from studytool.store.agenda import Agenda
 from studytool.store.collection import Collection
+from studytool.study.dates import spelt_out
 from studytool.study.review import ReviewSession
 from studytool.study.summary import Summary
 from studytool.tui.bars import GRADE_STYLES, duration, plain
@@ -69,7 +70,7 @@ def what_is_next(collection: Collection, agenda: Agenda) -> str:
     if tomorrow.due or tomorrow.new:
         return f"Tomorrow: {tomorrow.due} due and {tomorrow.new} new."
     if day := agenda.next_due_day():
-        return f"The next review is on {date_of(day):%A} {date_of(day).day} {date_of(day):%B}."
+        return f"The next review is on {spelt_out(date_of(day))}."
     return "No review is scheduled."
 
 

@@ -56,7 +56,7 @@ class ScriptScreen(BaseScreen):
         questions = [
             [
                 str(number),
-                f"{attempt.problem.marks_earned(attempt.marks)}/{attempt.problem.marks_available}",
+                "/".join(map(str, attempt.score)),
             ]
             for number, attempt in enumerate(self._script, 1)
         ]

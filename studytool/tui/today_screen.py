@@ -11,7 +11,7 @@ from studytool.scheduling.days import Day, date_of
 from studytool.store.catalogue import Scope
 from studytool.store.progress import TopicProgress
 from studytool.store.revision import Revision
-from studytool.study.dates import countdown
+from studytool.study.dates import countdown, spelt_out
 from studytool.study.review import ReviewSession
 from studytool.tui.bars import ends, key_hints, meter, plain, rule
 from studytool.tui.base_screen import BaseScreen
@@ -35,9 +35,6 @@ class TodayScreen(BaseScreen):
         super().__init__()
         self._cursor = 0  # 0 is everything; then the topics
         self._topics: list[TopicProgress] = []
-
-    def on_mount(self) -> None:
-        self.on_screen_resume()
 
     def on_screen_resume(self) -> None:
         collection = self.study.collection
@@ -82,7 +79,7 @@ class TodayScreen(BaseScreen):
 
     def _draw(self) -> None:
         day = date_of(self.study.collection.today)
-        title, date = Text("Today", "heading"), Text(f"{day:%A} {day.day} {day:%B}", "muted")
+        title, date = Text("Today", "heading"), Text(spelt_out(day), "muted")
         intro = self._introduction()
         self.frame.show("header", lambda width: [ends(title, date, width), rule(width), Text()])
         self.frame.show("body", lambda width: [*intro, *self._rows(width)])
