@@ -12,9 +12,7 @@ CARDS_PER_FILE = 100
 DAY_MS = 86_400_000
 
 
-def fill(home: Path, cards: int) -> None:
-    """Half of the cards get five reviews each, and fall due over the coming month."""
-    rng = random.Random(0)
+def write_deck(home: Path, cards: int) -> None:
     (home / "cards").mkdir(parents=True)
     for first in range(0, cards, CARDS_PER_FILE):
         lines = ["deck: big", f"topic: topic {first // 1000}", "cards:"]
@@ -25,6 +23,12 @@ def fill(home: Path, cards: int) -> None:
                 rf"    back: It is $\frac{{\sigma}}{{\sqrt{{{n}}}}}$, so more data shrinks it.",
             ]
         (home / "cards" / f"{first}.yaml").write_text("\n".join(lines), encoding="utf-8")
+
+
+def fill(home: Path, cards: int) -> None:
+    """Half of the cards get five reviews each, and fall due over the coming month."""
+    rng = random.Random(0)
+    write_deck(home, cards)
     with open_collection(home) as collection:
         now, today = collection.now(), collection.today
         reviews = (

@@ -1,6 +1,9 @@
 """Writing a file whole or not at all, and noticing that one has changed."""
 
+import codecs
+import errno
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from studytool.errors import UserError
@@ -9,20 +12,46 @@ from studytool.errors import UserError
 def write_atomically(path: Path, content: bytes) -> None:
     """Replace `path` in one step, so that a failure leaves the old file as it was."""
     path = path.resolve()
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    draft = draft_of(path)
     try:
-        with draft.open("wb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
+        write_draft(draft, path, content)
         draft.replace(path)
     except OSError as error:
-        raise UserError(
-            f"{path} could not be written ({error.strerror}), and any file already there is "
-            "unchanged. Choose a folder that exists and has room."
-        ) from None
+        raise not_written(path, error) from None
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.unlink()
+
+
+def saved_like(path: Path, text: str) -> bytes:
+    """`text` with the line endings and any byte order mark of the file that it is to replace."""
+    old = path.read_bytes() if path.exists() else b""
+    text = text.replace("\n", "\r\n") if b"\r\n" in old else text
+    return text.encode("utf-8-sig" if old.startswith(codecs.BOM_UTF8) else "utf-8")
+
+
+def draft_of(path: Path) -> Path:
+    """Beside it, since only a move within one disk is a single step. Hidden from the index."""
+    return path.with_name(f".{path.name[:100]}.{os.urandom(4).hex()}.tmp")
+
+
+def write_draft(draft: Path, path: Path, content: bytes) -> None:
+    """On disk when this returns, with the permissions of the file that it is to replace."""
+    with draft.open("xb") as file:
+        if path.exists():
+            if not os.access(path, os.W_OK):
+                raise PermissionError(errno.EACCES, "it is read-only")
+            draft.chmod(path.stat().st_mode)
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def not_written(path: Path, error: OSError) -> UserError:
+    return UserError(
+        f"{path} could not be written ({error.strerror}), and any file already there is "
+        "unchanged. Check that its folder exists, can be written to and has room."
+    )
 
 
 def stamp_of(path: str | Path) -> str:

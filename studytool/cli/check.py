@@ -6,42 +6,51 @@ from pathlib import Path
 
 import click
 
-from studytool.cli.common import json_option, print_json
-from studytool.content.loading import load_file
+from studytool.authoring.checking import check_files
+from studytool.authoring.mending import give_ids
+from studytool.cli.attach import listed, orphans_of
+from studytool.cli.common import json_option, print_json, say
 from studytool.content.numbers import counted
 from studytool.errors import UserError
 from studytool.store.card_files import card_files
-from studytool.store.settings import card_folders, home_folder, load_settings, missing_folders
-from studytool.study.checking import check_files
+from studytool.store.collection import open_collection
+from studytool.store.settings import missing_folders
+
+ORPHANS_LISTED = 10
 
 
 @click.command("check")
 @click.argument(
     "paths", metavar="[PATH]...", nargs=-1, type=click.Path(exists=True, path_type=Path)
 )
+@click.option("--fix", is_flag=True, help="First give an id to each card that has none.")
 @json_option
-def command(paths: Sequence[Path], as_json: bool) -> None:
+def command(paths: Sequence[Path], fix: bool, as_json: bool) -> None:
     """Report faults in card files: all of yours, or those under each PATH."""
-    home = home_folder()
-    settings = load_settings(home)
-    everything = list(map(Path, card_files(card_folders(home, settings))))
-    if paths:
-        named = (card_files([path]) if path.is_dir() else [path.resolve()] for path in paths)
-        files = list(dict.fromkeys(Path(file) for group in named for file in group))
-        if not files:
-            raise UserError("There is no .yaml or .yml file there. Name a card file or its folder.")
-        others = set(everything) - set(files)
-        notes, faults = check_files(files, {n.id for path in others for n in load_file(path).notes})
-    else:
-        files = everything
-        notes, faults = check_files(files)
-        faults += missing_folders(home, settings)
+    with open_collection() as collection:
+        folders = [*collection.folders, *filter(Path.is_dir, paths)]
+        files = _named(paths) if paths else list(map(Path, card_files(folders)))
+        for path, count in give_ids(collection, files).items() if fix else ():
+            say(f"{path}: gave {counted(count, 'card')} an id.")
+        elsewhere = collection.catalogue.ids_outside(files) if paths else set()
+        notes, faults = check_files(files, folders, elsewhere)
+        faults += [] if paths else missing_folders(collection.home, collection.settings)
+        collection.refresh()
+        orphans = [] if paths else orphans_of(collection)
     cards = sum(len(note.cards) for note in notes)
     if as_json:
-        print_json({"files": len(files), "cards": cards, "faults": [f._asdict() for f in faults]})
+        described = [fault._asdict() for fault in faults]
+        print_json({"files": len(files), "cards": cards, "faults": described, "orphans": orphans})
     else:
-        for fault in faults:
-            click.echo(fault)
+        for line in filter(None, [*faults, listed(orphans, ORPHANS_LISTED)]):
+            click.echo(line)
         found = counted(len(faults), "fault") if faults else "no faults"
         click.echo(f"{counted(cards, 'card')} in {counted(len(files), 'file')}: {found}.")
     sys.exit(1 if faults else 0)
+
+
+def _named(paths: Sequence[Path]) -> list[Path]:
+    named = (card_files([path]) if path.is_dir() else [path.resolve()] for path in paths)
+    if files := list(dict.fromkeys(Path(file) for group in named for file in group)):
+        return files
+    raise UserError("There is no .yaml or .yml file there. Name a card file or its folder.")

@@ -167,7 +167,7 @@ def paper(
     seed = random_seed() if seed is None else seed
     with opened(decks, topics) as (collection, scope):
         questions = set_paper(collection, scope, seed, minutes, beyond=beyond, written=True)
-    write_atomically(path, paper_page(questions, seed).encode())
+    write_atomically(path, paper_page(collection, questions, seed).encode())
     say(f"Wrote {path}. --seed {seed} sets the same paper again.")
 
 

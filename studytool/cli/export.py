@@ -1,6 +1,5 @@
 """`studytool export`."""
 
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -21,14 +20,7 @@ def command(path: Path, decks: Sequence[str], topics: Sequence[str]) -> None:
     from studytool.exchange.anki_export import export_package
 
     with opened(decks, topics) as (collection, scope):
-        result = export_package(
-            collection,
-            path,
-            scope,
-            lambda notes: click.progressbar(
-                notes, label="Exporting", file=sys.stderr, hidden=not sys.stderr.isatty()
-            ),
-        )
+        result = export_package(collection, path, scope)
     for message in result.skipped:
         say(message)
     click.echo(

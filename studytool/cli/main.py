@@ -1,12 +1,14 @@
 """The `studytool` command."""
 
 import sys
+from contextlib import nullcontext
 from importlib import import_module
 
 import click
 
 from studytool import __version__
 from studytool.errors import UserError
+from studytool.progress import shown_by
 
 COMMANDS = (
     "review",
@@ -17,11 +19,21 @@ COMMANDS = (
     "show",
     "mark",
     "stats",
+    "browse",
+    "add",
+    "edit",
     "check",
+    "attach",
+    "schema",
+    "import",
     "unsuspend",
     "export",
     "solve",
 )
+
+
+def _draw_progress(line: str) -> None:
+    click.echo(f"\r{line:60}\r", err=True, nl=False)
 
 
 class _LazyGroup(click.Group):
@@ -38,7 +50,8 @@ class _LazyGroup(click.Group):
 
     def invoke(self, ctx: click.Context) -> object:
         try:
-            return super().invoke(ctx)
+            with shown_by(_draw_progress) if sys.stderr.isatty() else nullcontext():
+                return super().invoke(ctx)
         except BrokenPipeError:
             raise  # click leaves quietly, as `studytool list | head` should
         except (UserError, OSError) as error:

@@ -9,6 +9,7 @@ import click
 
 from studytool.cli.common import opened
 from studytool.errors import UserError
+from studytool.progress import shown_by
 from studytool.store.catalogue import Scope
 from studytool.store.collection import Collection
 from studytool.store.settings import write_template
@@ -16,6 +17,7 @@ from studytool.study.sitting import Sitting
 
 if TYPE_CHECKING:
     from studytool.study.mock import Mock
+    from studytool.tui.base_screen import BaseScreen
 
 
 def has_terminal() -> bool:
@@ -26,8 +28,9 @@ def run_app(
     decks: Sequence[str],
     topics: Sequence[str],
     start: Callable[[Collection, Scope], "Sitting | Mock"] | None = None,
+    screen: Callable[[], "BaseScreen"] | None = None,
 ) -> None:
-    """Opens on the sitting that `start` makes, or else on Today."""
+    """Opens on the sitting that `start` makes, or on `screen`, or else on Today."""
     if not has_terminal():
         raise UserError("This needs a terminal. In a script, use `due`, `show` and `mark`.")
     # Starting up makes objects that live for good. Searching them for garbage would delay the
@@ -37,8 +40,9 @@ def run_app(
 
     with opened(decks, topics) as (collection, scope):
         write_template(collection.home)
-        app = StudyApp(collection, scope, start(collection, scope) if start else None)
-        app.run()
+        app = StudyApp(collection, scope, start(collection, scope) if start else None, screen)
+        with shown_by(app.draw_progress):
+            app.run()
         if app.failure:
             raise app.failure
     if app.last_summary:

@@ -9,6 +9,7 @@ import click
 
 from studytool.cli.common import html_path, json_option, say, text_width
 from studytool.content.markup import printable
+from studytool.content.typed_lists import names_in
 from studytool.content.typed_numbers import Unreadable, read_number
 from studytool.files import write_atomically
 
@@ -17,7 +18,7 @@ QUICK_CELLS = 100_000  # less than this is over before a progress bar could be r
 
 
 def _names(context: click.Context, option: click.Parameter, typed: tuple[str, ...]) -> list[str]:
-    return [name.strip() for names in typed for name in names.split(",") if name.strip()]
+    return names_in(*typed)
 
 
 def _alpha(context: click.Context, option: click.Parameter, typed: str | None) -> Fraction | None:

@@ -3,13 +3,15 @@
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import yaml
 
 from studytool.content import cloze
 from studytool.content.fault import Fault
+from studytool.content.markup import printable
 from studytool.content.note import Kind, Note
-from studytool.content.yaml_source import QUOTE_IT, Source, SourceError, line_of
+from studytool.content.yaml_source import QUOTE_IT, FileRefused, Source, SourceError, line_of
 
 MAX_FILE_BYTES = 20_000_000
 MAX_NAME_LENGTH = 100
@@ -17,7 +19,14 @@ FILE_FIELDS = ("deck", "topic", "tags", "cards")
 MAX_ITEMS = 12
 PROSE_FIELDS = ("front", "back", "cloze", "right", "title", "remark", "source")
 LIST_FIELDS = ("wrong", "steps", "checklist")
-CARD_FIELDS = ("id", *PROSE_FIELDS, *LIST_FIELDS, "generator", "topic", "tags", "needs", "was")
+NUMERIC_FIELDS = ("given", "require", "answer", "places", "mistakes", "working", "hint", "parts")
+WORD_FIELDS = ("tags", "needs", "was")
+FLAG_FIELDS = ("reverse", "override")
+LABEL_FIELDS = ("generator", "imported", "guid")
+CARD_FIELDS = dict.fromkeys(
+    ("id", *PROSE_FIELDS, *LIST_FIELDS, *NUMERIC_FIELDS, *WORD_FIELDS, *FLAG_FIELDS, *LABEL_FIELDS)
+) | {"topic": None}
+NO_ID = "the card has no id; add a line like 'id: standard-error', or run `studytool check --fix`"
 # The fields that make each kind of card, apart from an optional `back`.
 SHAPES: dict[frozenset[str], Kind] = {
     frozenset({"front"}): "basic",
@@ -27,6 +36,7 @@ SHAPES: dict[frozenset[str], Kind] = {
     frozenset({"front", "checklist"}): "explain",
     frozenset({"generator", "title"}): "skill",
 }
+_SHAPING = frozenset[str]().union(*SHAPES)
 
 
 @dataclass
@@ -40,21 +50,31 @@ class CardFile:
 
 
 def load_file(path: Path) -> CardFile:
-    loaded = CardFile(path)
+    refused = CardFile(path)
     try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise SourceError(1, f"the file is over {MAX_FILE_BYTES // 10**6} MB; split it")
-        source = Source(path.read_text(encoding="utf-8-sig"))
+        if path.stat().st_size <= MAX_FILE_BYTES:
+            return load_text(path.read_text(encoding="utf-8-sig"), path)
+        refused.report(1, f"the file is over {MAX_FILE_BYTES // 10**6} MB; split it")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        refused.report(line, "the file is not UTF-8 text; save it as UTF-8")
+    except OSError as error:
+        refused.report(1, f"the file cannot be read ({error.strerror})")
+    return refused
+
+
+def load_text(text: str, path: Path) -> CardFile:
+    """As if `text` were the file at `path`."""
+    loaded, source = CardFile(path), Source(text)
+    try:
         for document in source.documents():
             if document.value != "":
                 _load_document(source, document, loaded)
     except SourceError as error:
         loaded.report(error.line, str(error))
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        loaded.report(line, "the file is not UTF-8 text; save it as UTF-8")
-    except OSError as error:
-        loaded.report(1, f"the file cannot be read ({error.strerror})")
+    except FileRefused as refusal:
+        loaded = CardFile(path)
+        loaded.report(*refusal.args)
     return loaded
 
 
@@ -63,72 +83,92 @@ def _load_document(source: Source, document: yaml.Node, loaded: CardFile) -> Non
     if "deck" not in header:
         raise SourceError(line_of(document), "name the deck with a first line like 'deck: stats'")
     deck = _name(source, header["deck"], forbidden="/#")
-    topic = _name(source, header["topic"]) if "topic" in header else loaded.path.stem
+    topic = _name(source, header["topic"]) if "topic" in header else printable(loaded.path.stem)
     tags = source.words(header["tags"]) if "tags" in header else []
     cards = header.get("cards")
     if cards is None or cards.value == "":
         return
     if not isinstance(cards, yaml.SequenceNode):
         raise SourceError(line_of(cards), "start each card with '- ', as in '- id: first-card'")
+    shared = Note("", deck, topic, "basic", "", tags=tags, path=str(loaded.path))
     for card in dict.fromkeys(cards.value):  # an alias repeats a node; read it once
         try:
-            loaded.notes.append(_note(source, card, deck, topic, tags))
+            loaded.notes.append(_note(source, card, shared))
         except SourceError as error:
             loaded.report(error.line, str(error))
 
 
-def _note(source: Source, card: yaml.Node, deck: str, topic: str, tags: list[str]) -> Note:
-    fields, line = source.fields(card, CARD_FIELDS), line_of(card)
-    if "id" not in fields:
-        raise SourceError(line, "the card has no id; add a line like 'id: standard-error'")
-    text = {
-        name: value
-        for name in (*PROSE_FIELDS, "generator")
-        if name in fields and (value := source.text(fields[name], prose=name in PROSE_FIELDS))
-    }
-    kind = SHAPES.get(
-        frozenset(text.keys() - {"back", "remark", "source"} | fields.keys() & LIST_FIELDS)
-    )
-    if kind is None or (kind == "basic" and "back" not in text):
+def _note(source: Source, card: yaml.Node, shared: Note) -> Note:
+    """`shared` holds what the file says of all its cards."""
+    fields, line, deck = source.fields(card, CARD_FIELDS), line_of(card), shared.deck
+    if "id" not in fields or fields["id"].value == "":
+        raise SourceError(line, NO_ID)
+    is_numeric = not fields.keys().isdisjoint(("given", "answer", "parts"))
+    values: dict[str, Any] = {"topic": shared.topic, "tags": shared.tags}
+    for name, node in fields.items():
+        if name in PROSE_FIELDS or name in LABEL_FIELDS:
+            if text := source.text(node, prose=name in PROSE_FIELDS):
+                values[name] = text
+        elif name == "id":
+            values[name] = f"{deck}/{_name(source, node, forbidden='/#')}"
+        elif name == "topic":
+            values[name] = _name(source, node)
+        elif name == "tags":
+            values[name] = list(dict.fromkeys([*shared.tags, *source.words(node)]))
+        elif name in WORD_FIELDS:
+            values[name] = [id_ if "/" in id_ else f"{deck}/{id_}" for id_ in source.words(node)]
+        elif name in FLAG_FIELDS:
+            values[name] = source.flag(node)
+        elif name in NUMERIC_FIELDS and not is_numeric:
+            raise SourceError(
+                line_of(node), f"'{name}' needs 'given' and 'answer'; or use 'remark'"
+            )
+    kind = _numeric(source, fields, values) if is_numeric else _shaped(source, fields, values)
+    if kind is None:
         raise SourceError(
             line,
-            "a card needs 'cloze', or 'front' with one of 'back', 'right' and 'wrong', 'steps' or "
-            "'checklist', or 'generator' and 'title'",
+            "a card needs 'cloze', or 'front' with one of 'back', 'right' and 'wrong', 'steps', "
+            "'checklist', or 'given' and 'answer'",
         )
-    items, reasons = _items(source, fields)
+    if values.get("reverse") and kind != "basic":
+        wanted = "only a card with just a 'front' and a 'back' can be reversed; remove this line"
+        raise SourceError(line_of(fields["reverse"]), wanted)
+    return Note(deck=deck, kind=kind, path=shared.path, line=line, **values)
+
+
+def _shaped(source: Source, fields: dict[str, yaml.Node], values: dict[str, Any]) -> Kind | None:
+    """The kind that the fields make, if any. Renames `values` to the fields of a Note."""
+    kind = SHAPES.get(_SHAPING.intersection(values).union(fields.keys() & LIST_FIELDS))
+    if kind == "basic":
+        return kind if "back" in values else None
     if kind == "cloze":
-        _check_cloze(text["cloze"], line_of(fields["cloze"]))
-    lists: dict[str, list[str]] = {
-        name: source.words(fields[name]) for name in ("tags", "needs", "was") if name in fields
-    }
+        values["front"] = values.pop("cloze")
+        _check_cloze(values["front"], line_of(fields["cloze"]))
+    elif kind == "skill":
+        values["front"] = values.pop("title")
+    elif kind:
+        items, values["reasons"] = _items(source, fields)
+        values["items"] = [values.pop("right"), *items] if kind == "choice" else items
+    return kind
 
-    def full_ids(name: str) -> list[str]:
-        return [other if "/" in other else f"{deck}/{other}" for other in lists.get(name, ())]
 
-    return Note(
-        id=f"{deck}/{_name(source, fields['id'], forbidden='/#')}",
-        deck=deck,
-        topic=_name(source, fields["topic"]) if "topic" in fields else topic,
-        kind=kind,
-        front=text.get("front") or text.get("cloze") or text["title"],
-        back=text.get("back", ""),
-        remark=text.get("remark", ""),
-        source=text.get("source", ""),
-        generator=text.get("generator", ""),
-        items=[text["right"], *items] if kind == "choice" else items,
-        reasons=reasons,
-        tags=list(dict.fromkeys([*tags, *lists.get("tags", ())])),
-        needs=full_ids("needs"),
-        was=full_ids("was"),
-        line=line,
-    )
+def _numeric(source: Source, fields: dict[str, yaml.Node], values: dict[str, Any]) -> Kind:
+    from studytool.content.numeric.reading import read_numeric
+
+    if "answer" in fields and fields.keys().isdisjoint(("given", "parts")):
+        wanted = "'answer' is a formula, and needs 'given'; for an answer in words, write 'back'"
+        raise SourceError(line_of(fields["answer"]), wanted)
+    for name in sorted(fields.keys() & {"back", *_SHAPING} - {"front", "title"}):
+        wanted = f"a numeric card has no '{name}'; put the explanation under 'working'"
+        raise SourceError(line_of(fields[name]), wanted)
+    values["numeric"] = read_numeric(source, fields)
+    values["front"] = values.pop("title", values["numeric"]["title"])
+    return "skill"
 
 
 def _items(source: Source, fields: dict[str, yaml.Node]) -> tuple[list[str], list[str]]:
     """The steps or the checklist; or the wrong options, with the reason for each."""
-    name = next((name for name in LIST_FIELDS if name in fields), None)
-    if name is None:
-        return [], []
+    name = next(name for name in LIST_FIELDS if name in fields)
     listed, fewest = fields[name], 2 if name == "steps" else 1
     if not isinstance(listed, yaml.SequenceNode) or not fewest <= len(listed.value) <= MAX_ITEMS:
         wanted = f"'{name}' needs {fewest} to {MAX_ITEMS} entries, each starting with '- '"

@@ -1,4 +1,4 @@
-"""Finding the maths and the code in card text, before Markdown can damage them."""
+"""Finding the maths, the code and the images in card text, before Markdown can damage them."""
 
 import re
 from collections.abc import Iterator
@@ -13,6 +13,7 @@ CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufdd
 _SPANS = re.compile(
     r"""
       (?P<code> ```(?:(?!```).)*``` | ``[^\n`](?:(?!``)[^\n])*`` | `[^`\n]+` )
+    | !\[ (?P<alt> [^\]\n]{0,300}+ ) \]\( (?P<image> (?:[^()\n]|\([^()\n]{0,40}\)){1,300}+ ) \)
     | \$\$ (?P<display_dollars> (?:(?!\$\$).)+ ) \$\$
     | \\\[ (?P<display_brackets> (?:\\\\|(?!\\[\[\]]).)++ ) \\\]
     | \\\( (?P<inline_brackets> (?:\\\\|(?!\\[()]).)++ ) \\\)
@@ -30,15 +31,21 @@ class Span:
     start: int
     end: int
     latex: str | None
-    """None for code."""
+    """None for code or an image."""
     display: bool = False
+    image: str = ""
+    """Its path, as typed."""
+    caption: str = ""
 
 
 def spans(text: str) -> Iterator[Span]:
-    """The maths and code in `text`, in order."""
+    """The maths, code and images in `text`, in order."""
     for match in _SPANS.finditer(text):
         kind = str(match.lastgroup)
-        if kind != "escape":
+        if kind == "image":
+            path = re.sub(r'\s"[^"]*"$', "", match[kind].strip()).strip().strip("<>")
+            yield Span(match.start(), match.end(), None, image=path or "?", caption=match["alt"])
+        elif kind != "escape":
             # LaTeX would drop the rest of the formula after a bare %.
             latex = None if kind == "code" else re.sub(r"(?<!\\)%", r"\\%", match[kind].strip())
             yield Span(match.start(), match.end(), latex, kind.startswith("display"))

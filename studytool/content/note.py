@@ -1,18 +1,17 @@
 """Notes, as written in card files, and the cards that they make."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, NamedTuple
 
 from studytool.content import cloze
 
 Kind = Literal["basic", "cloze", "choice", "order", "explain", "skill"]
 BEYOND = "beyond"
 """The tag of material that goes beyond the course notes."""
+REVERSE = 2
 
 
-@dataclass(frozen=True)
-class Note:
+class Note(NamedTuple):
     id: str
     """`deck/id`. Never derived from the text or the file, so history survives edits."""
     deck: str
@@ -31,6 +30,16 @@ class Note:
     tags: Sequence[str] = ()
     needs: Sequence[str] = ()
     was: Sequence[str] = ()
+    reverse: bool = False
+    override: bool = False
+    """It stands in for a built-in note of the same id."""
+    numeric: Mapping[str, Any] | None = None
+    """The formulas of a skill that has no generator."""
+    imported: str = ""
+    """Fingerprints of the source text, by which a later import knows it."""
+    guid: str = ""
+    """Its identity in Anki, if it came from there."""
+    path: str = ""
     line: int = 0
 
     @property
@@ -39,25 +48,33 @@ class Note:
 
     @property
     def texts(self) -> list[str]:
-        return [self.front, self.back, self.remark, *self.items, *self.reasons]
+        templates = self.numeric["texts"] if self.numeric else ()
+        return [self.front, self.back, self.remark, *self.items, *self.reasons, *templates]
 
     @property
     def cards(self) -> list["Card"]:
-        numbers = cloze.numbers(self.front) if self.kind == "cloze" else [1]
-        return [Card(self, number) for number in numbers]
+        if self.kind == "cloze":
+            return [Card(self, number) for number in cloze.numbers(self.front)]
+        return [Card(self), Card(self, REVERSE)] if self.reverse else [Card(self)]
 
 
-@dataclass(frozen=True)
-class Card:
+class Card(NamedTuple):
     note: Note
     number: int = 1
+    """A cloze's deletion, or REVERSE."""
 
     @property
     def id(self) -> str:
         return self.id_under(self.note.id)
 
     def id_under(self, note_id: str) -> str:
-        return note_id if self.number == 1 else f"{note_id}#c{self.number}"
+        if self.number == 1:
+            return note_id
+        return f"{note_id}#reverse" if self.is_reverse else f"{note_id}#c{self.number}"
+
+    @property
+    def is_reverse(self) -> bool:
+        return self.note.reverse and self.number == REVERSE
 
     @property
     def is_skill(self) -> bool:
@@ -76,11 +93,11 @@ class Card:
     def question(self) -> str:
         if self.note.kind == "cloze":
             return cloze.side(self.note.front, self.number, revealed=False)
-        return self.note.front
+        return self.note.back if self.is_reverse else self.note.front
 
     @property
     def answer(self) -> str:
         if self.note.kind == "cloze":
             filled = cloze.side(self.note.front, self.number, revealed=True)
             return f"{filled}\n\n{self.note.back}".strip()
-        return self.note.back
+        return self.note.front if self.is_reverse else self.note.back

@@ -22,6 +22,10 @@ class ChecklistPart(ChoicePart):
 
 def generator_of(note: Note) -> Generator:
     """Whatever sets this note's problems. A seed shuffles a quiz's options."""
+    if note.numeric:
+        from studytool.content.numeric.drawing import numeric_generator
+
+        return numeric_generator(note)
     if note.kind == "skill":
         return find_generator(note.generator)
     write = {"choice": _choice, "order": _order, "explain": _explain}[note.kind]

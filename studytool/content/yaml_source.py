@@ -11,6 +11,8 @@ from studytool.content.markup import CONTROL
 MAX_DEPTH = 20
 MAX_TEXT_LENGTH = 20_000
 MAX_LIST_LENGTH = 100
+MAX_REPEATED = 1_000_000
+"""Characters that the aliases of one file may stand for. Each value counts as at least 10."""
 TOO_DEEP = f"nested over {MAX_DEPTH} deep; flatten it"
 QUOTE_IT = "put the text in single quotes, or on its own lines under |"
 
@@ -24,6 +26,10 @@ class SourceError(Exception):
     def __init__(self, line: int, message: str) -> None:
         super().__init__(message)
         self.line = line
+
+
+class FileRefused(Exception):
+    """Unlike a SourceError, it stops the whole file. Its arguments are the line and the message."""
 
 
 def line_of(node: yaml.Node) -> int:
@@ -47,6 +53,8 @@ class _Loader(yaml.CBaseLoader):
 class Source:
     def __init__(self, text: str) -> None:
         self._text = text
+        self._read: set[yaml.Node] = set()
+        self._repeated = 0
 
     def documents(self) -> list[yaml.Node]:
         try:
@@ -81,6 +89,9 @@ class Source:
     def text(self, node: yaml.Node, *, prose: bool = False) -> str:
         """In `prose`, a # after the value is more likely lost text than a comment."""
         line = line_of(node)
+        if node in self._read:
+            self._count_repeat(node)
+        self._read.add(node)
         if not isinstance(node, yaml.ScalarNode):
             shape = "a list" if isinstance(node, yaml.SequenceNode) else "fields"
             raise SourceError(line, f"YAML reads this as {shape}, not as text; {QUOTE_IT}")
@@ -107,6 +118,12 @@ class Source:
             )
         return str(node.value).strip()
 
+    def flag(self, node: yaml.Node) -> bool:
+        word = self.text(node).lower()
+        if word not in ("yes", "true", "no", "false"):
+            raise SourceError(line_of(node), "write yes or no")
+        return word in ("yes", "true")
+
     def words(self, node: yaml.Node) -> list[str]:
         """A YAML list, or one line separated by commas."""
         if isinstance(node, yaml.SequenceNode):
@@ -116,6 +133,14 @@ class Source:
         if len(words) > MAX_LIST_LENGTH or any(len(word) > 200 for word in words):
             raise SourceError(line_of(node), f"give at most {MAX_LIST_LENGTH} short entries")
         return [word for word in words if word]
+
+    def _count_repeat(self, node: yaml.Node) -> None:
+        self._repeated += max(10, len(node.value))
+        if self._repeated > MAX_REPEATED and "&" in self._text:
+            raise FileRefused(
+                line_of(node),
+                f"aliases repeat over {MAX_REPEATED:,} characters; write the text out instead",
+            )
 
     def _explained(self, error: yaml.MarkedYAMLError) -> SourceError:
         problem = error.problem or ""

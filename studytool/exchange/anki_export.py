@@ -6,8 +6,8 @@ import json
 import re
 import sqlite3
 import zipfile
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, closing, nullcontext
+from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from zlib import crc32
@@ -17,13 +17,13 @@ import genanki
 from studytool.content.note import Note
 from studytool.errors import UserError
 from studytool.exchange.anki_fields import fields_of
+from studytool.exchange.anki_media import Media
 from studytool.exchange.export_record import ExportRecord
 from studytool.exchange.note_types import NOTE_TYPES, type_of
 from studytool.files import write_atomically
+from studytool.progress import tracked
 from studytool.store.catalogue import EVERYTHING, Scope
 from studytool.store.collection import Collection
-
-Tracker = Callable[[list[tuple[Note, str]]], AbstractContextManager[Iterable[tuple[Note, str]]]]
 
 
 @dataclass
@@ -33,22 +33,19 @@ class Exported:
     skipped: list[str]
 
 
-def export_package(
-    collection: Collection, path: Path, scope: Scope = EVERYTHING, track: Tracker = nullcontext
-) -> Exported:
-    """`track` wraps the list of notes, as a progress bar does."""
+def export_package(collection: Collection, path: Path, scope: Scope = EVERYTHING) -> Exported:
     record, result = ExportRecord(collection), Exported(0, 0, [])
     notes = list(collection.catalogue.notes(scope))
-    decks = _subdecks(collection)
-    with closing(sqlite3.connect(":memory:")) as db, track(notes) as tracked:
+    decks, media = _subdecks(collection), Media(collection)
+    with closing(sqlite3.connect(":memory:")) as db:
         cursor, ids = db.cursor(), itertools.count(collection.now())
-        used = {decks[_place(note)] for note, _ in notes}
+        used = {decks[_place(note)] for note in notes}
         genanki.Package(sorted(used, key=lambda deck: deck.name)).write_to_db(cursor, 0, ids)
-        for position, (note, _) in enumerate(tracked, 1):
+        for position, note in enumerate(tracked(notes, "Exporting"), 1):
             try:
-                fields, tags = fields_of(note), list(_tags(note))
+                fields, tags = media.attached(note, fields_of(note)), list(_tags(note))
             except UserError as error:
-                result.skipped.append(f"{note.id} was left out. {error}")
+                result.skipped.append(f"{note.id} was left out: {error}")
                 continue
             # Anki cannot turn a note into another type, so a change of kind makes a new note.
             names = [f"{name}#{type_of(note)}" for name in (*note.was, note.id)]
@@ -62,7 +59,7 @@ def export_package(
             result.cards += len(written.cards)
         _write_note_types(db, record)
         db.commit()
-        package = _zipped(db.serialize())
+        package = _zipped(db.serialize(), media.files)
     # Recorded first: a time that never reaches Anki does no harm, but an unrecorded one would.
     record.save()
     write_atomically(path, package)
@@ -76,9 +73,9 @@ def _place(note: Note) -> tuple[str, str, bool]:
 def _subdecks(collection: Collection) -> dict[tuple[str, str, bool], genanki.Deck]:
     """Anki takes new cards from subdecks by name, so a file's leading number is carried over."""
     decks = {}
-    for note, path in collection.catalogue.notes():
+    for note in collection.catalogue.notes():
         if _place(note) not in decks:
-            number = re.match(r"\d+(?=[-_ ])", Path(path).name)
+            number = re.match(r"\d+(?=[-_ ])", Path(note.path).name)
             lead = f"{number[0]} " if number and not note.topic.startswith(number[0]) else ""
             name = f"{note.deck}::{'beyond the notes::' if note.is_beyond else lead}{note.topic}"
             decks[_place(note)] = genanki.Deck(2**32 + crc32(name.encode()), name)
@@ -100,9 +97,11 @@ def _write_note_types(db: sqlite3.Connection, record: ExportRecord) -> None:
     db.execute("UPDATE col SET models = ?", (json.dumps(types),))
 
 
-def _zipped(database: bytes) -> bytes:
+def _zipped(database: bytes, media: dict[str, Path]) -> bytes:
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as package:
         package.writestr("collection.anki2", database)
-        package.writestr("media", "{}")
+        package.writestr("media", json.dumps(dict(enumerate(media))))
+        for number, image in enumerate(media.values()):
+            package.writestr(str(number), image.read_bytes(), zipfile.ZIP_STORED)
     return buffer.getvalue()

@@ -1,4 +1,4 @@
-"""Our three Anki note types.
+"""Our Anki note types.
 
 Their ids, fields and template names are frozen: Anki refuses to update a note whose type has a
 different shape. Template text and CSS may change. `Spare` is room for a later need.
@@ -8,55 +8,75 @@ from pathlib import Path
 
 import genanki
 
-from studytool.content.note import Kind, Note
+from studytool.content.note import Note
 from studytool.render.html import STYLESHEET
 
 _SCRIPT = f"<script>{Path(__file__).with_name('variants.js').read_text(encoding='utf-8')}</script>"
 _FOOT = '<div class="remark">{{Remark}}</div><div class="source">{{Source}}</div></div>'
 _RULE = '<hr id="answer">'
+_SOLUTIONS = "{{Solutions}}"
 _QUESTIONS = '<div class="questions">{{Questions}}</div>'
 
 
-def _note_type(id_: int, name: str, fields: list[str], front: str, back: str) -> genanki.Model:
+Sides = tuple[str, str]
+
+
+def _note_type(id_: int, name: str, fields: list[str], *cards: Sides) -> genanki.Model:
     names = [*fields, "Remark", "Source", "Id", "Spare"]
     return genanki.Model(
         id_,
         f"studytool {name}",
         fields=[{"name": field, "id": id_ * 100 + index} for index, field in enumerate(names, 1)],
-        templates=[{"name": "Card", "id": id_ * 100, "qfmt": front, "afmt": back}],
+        templates=[
+            {"name": ("Card", "Reverse")[index], "id": id_ * 100 + index, "qfmt": q, "afmt": a}
+            for index, (q, a) in enumerate(cards)
+        ],
         css=STYLESHEET,
         model_type=genanki.Model.CLOZE if name == "cloze" else genanki.Model.FRONT_BACK,
     )
 
 
-def type_of(note: Note) -> Kind:
+def _asking(question: str, answer: str) -> Sides:
+    return (
+        f'<div class="page">{question}</div>',
+        f'<div class="page">{question}{_RULE}{answer}{_FOOT}',
+    )
+
+
+def type_of(note: Note) -> str:
     """Choice, order and explain cards have a front and a back like any other."""
+    if note.reverse:
+        return "reversed"
     return note.kind if note.kind in NOTE_TYPES else "basic"
 
 
-NOTE_TYPES: dict[Kind, genanki.Model] = {
+NOTE_TYPES = {
     "basic": _note_type(
-        1_798_861_001,
-        "basic",
-        ["Front", "Back"],
-        '<div class="page">{{Front}}</div>',
-        '<div class="page">{{Front}}' + _RULE + "{{Back}}" + _FOOT,
+        1_798_861_001, "basic", ["Front", "Back"], _asking("{{Front}}", "{{Back}}")
     ),
     "cloze": _note_type(
         1_798_861_002,
         "cloze",
         ["Text", "Back"],
-        '<div class="page">{{cloze:Text}}</div>',
-        '<div class="page">{{cloze:Text}}{{Back}}' + _FOOT,
+        (
+            '<div class="page">{{cloze:Text}}</div>',
+            '<div class="page">{{cloze:Text}}{{Back}}' + _FOOT,
+        ),
     ),
     "skill": _note_type(
         1_798_861_003,
         "problem",
         ["Title", "Questions", "Solutions"],
-        f'<div class="page" data-side="front">{_QUESTIONS}</div>{_SCRIPT}',
-        f'<div class="page" data-side="back">{_QUESTIONS}{_RULE}'
-        + "{{Solutions}}"
-        + _FOOT
-        + _SCRIPT,
+        (
+            f'<div class="page" data-side="front">{_QUESTIONS}</div>{_SCRIPT}',
+            f'<div class="page" data-side="back">{_QUESTIONS}{_RULE}{_SOLUTIONS}{_FOOT}{_SCRIPT}',
+        ),
+    ),
+    "reversed": _note_type(
+        1_798_861_004,
+        "reversed",
+        ["Front", "Back"],
+        _asking("{{Front}}", "{{Back}}"),
+        _asking("{{Back}}", "{{Front}}"),
     ),
 }

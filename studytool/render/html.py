@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from html import escape
+from html import escape, unescape
 from pathlib import Path
 
 from studytool.content.blocks import (
@@ -49,8 +49,34 @@ def to_html(blocks: Sequence[Block], formula: Formula = mathjax) -> str:
 def text_html(markdown: str, formula: Formula = mathjax) -> str:
     parsed = parse(markdown)
     page: str = MARKDOWN.renderer.render(parsed.tokens, MARKDOWN.options, {})
-    page = "".join(formula(p) if isinstance(p, Span) else p for p in parsed.pieces(page))
+    page = "".join(
+        piece if isinstance(piece, str) else (_image if piece.image else formula)(piece)
+        for piece in parsed.pieces(page)
+    )
     return page.replace(EMPHASIS_ON, "<b>").replace(EMPHASIS_OFF, "</b>").strip()
+
+
+def with_images(page: str, address: Callable[[str], str]) -> str:
+    """Gives each image the `address` of its typed path. Until then it loads nothing."""
+    return re.sub(
+        r'<img data-path="([^"]*)"',
+        lambda image: f'<img src="{escape(address(unescape(image[1])))}"',
+        page,
+    )
+
+
+def data_address(image: Path) -> str:
+    from base64 import b64encode
+
+    from studytool.content.images import MEDIA_TYPES
+
+    return (
+        f"data:{MEDIA_TYPES[image.suffix.lower()]};base64,{b64encode(image.read_bytes()).decode()}"
+    )
+
+
+def _image(span: Span) -> str:
+    return f'<img data-path="{_escaped(span.image)}" alt="{_escaped(span.caption)}">'
 
 
 def _draw(block: Block, formula: Formula) -> str:

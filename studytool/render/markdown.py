@@ -1,4 +1,4 @@
-"""Card text as Markdown tokens, with its maths kept out of Markdown's reach."""
+"""Card text as Markdown tokens, with its maths and images kept out of Markdown's reach."""
 
 import re
 from collections.abc import Iterator
@@ -33,7 +33,7 @@ class Parsed:
     formulas: list[Span]
 
     def pieces(self, text: str) -> Iterator[str | Span]:
-        """Text from the tokens, with each formula back in its place."""
+        """Text from the tokens, with each formula or image back in its place."""
         for index, piece in enumerate(_MATHS_AT.split(text)):
             yield self.formulas[int(piece)] if index % 2 else piece
 
@@ -44,7 +44,7 @@ def parse(text: str) -> Parsed:
     kept, done = [], 0
     for span in spans(text):
         kept.append(_PRODUCT_SIGN.sub(r"\\*", text[done : span.start]))
-        if span.latex is None:
+        if span.latex is None and not span.image:
             kept.append(text[span.start : span.end])
         else:
             kept.append(f"{PLACEHOLDER}{len(formulas)}{PLACEHOLDER}")

@@ -122,6 +122,9 @@ def _unbreakable(match: re.Match[str]) -> str:
 
 
 def _formula(span: Span) -> Text:
+    if span.image:
+        # Not the file's name, which may give the answer away.
+        return Text(printable(f"[image: {span.caption}]" if span.caption else "[image]"), "muted")
     from studytool.render.unicode_maths import to_unicode  # 17 ms that most cards can skip
 
     text = to_unicode(span.latex or "")

@@ -7,7 +7,7 @@ from studytool import __version__
 from studytool.scheduling.state import CardState
 from studytool.store.database import connect, use_wal, writing
 
-LAYOUT = 3  # raise when the tables, or how card files are read, change
+LAYOUT = 4  # raise when the tables, or how card files are read, change
 STATE_COLUMNS = ", ".join(CardState._fields)
 _STATE_DEFINITIONS = ", ".join(
     f"{name} DEFAULT {value!r}" for name, value in CardState()._asdict().items()
@@ -16,8 +16,11 @@ _SCHEMA = f"""
     CREATE TABLE facts (name TEXT PRIMARY KEY, value);
     CREATE TABLE files (path TEXT PRIMARY KEY, stamp TEXT);
     CREATE TABLE faults (path TEXT, line INTEGER, message TEXT);
-    -- A note is shadowed when an earlier one has its id.
-    CREATE TABLE notes (id TEXT, path TEXT, line INTEGER, position TEXT, body TEXT, shadowed);
+    -- A note is shadowed when another has its id, and overrides it or comes earlier.
+    CREATE TABLE notes (
+        id TEXT, position TEXT, shadowed, override, tags TEXT, words TEXT,
+        path TEXT, line INTEGER, body TEXT
+    );
     CREATE INDEX notes_by_id ON notes (id, position);
     CREATE INDEX notes_by_path ON notes (path);
     CREATE INDEX shadowed_notes ON notes (id) WHERE shadowed;

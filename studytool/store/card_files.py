@@ -6,12 +6,18 @@ from collections.abc import Iterable, Iterator
 from importlib import import_module
 from pathlib import Path
 
+from studytool.content.note import Note
+
 _DIGITS = re.compile(r"\d+")
 SUFFIXES = (".yaml", ".yml")
 
 
 def built_in_folder() -> Path:
     return Path(str(import_module("studytool.cards").__file__)).parent
+
+
+def is_built_in(note: Note) -> bool:
+    return Path(note.path).is_relative_to(built_in_folder().resolve())
 
 
 def card_files(folders: Iterable[Path]) -> dict[str, str]:

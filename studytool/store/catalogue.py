@@ -1,7 +1,9 @@
 """Looking up notes, cards and their states in the cache."""
 
+import json
 import sqlite3
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from studytool.content.fault import Fault, duplicate_id
@@ -43,10 +45,25 @@ class Catalogue:
     def card(self, card_id: str) -> Card | None:
         return next((card for card, _ in self._cards("cards.id = ?", [card_id])), None)
 
+    def note(self, note_id: str) -> Note | None:
+        return next((card.note for card, _ in self._cards("cards.note = ?", [note_id])), None)
+
+    def heir_of(self, note_id: str) -> Note | None:
+        """The note that `was` this one."""
+        condition = "cards.id IN (SELECT card FROM aliases WHERE former = ?)"
+        return next((card.note for card, _ in self._cards(condition, [note_id])), None)
+
+    def ids_outside(self, files: Sequence[Path]) -> set[str]:
+        """Of the notes in all other files."""
+        query = "SELECT id FROM notes WHERE path NOT IN (SELECT value FROM json_each(?))"
+        return {id_ for (id_,) in self._db.execute(query, (json.dumps(list(map(str, files))),))}
+
     def find(self, typed: str) -> Card:
         """By full id, or by an id without its deck where only one card fits."""
         if card := self.card(typed):
             return card
+        if note := self.note(typed):  # a cloze with no c1
+            return note.cards[0]
         ids = [id_ for (id_,) in self._db.execute("SELECT id FROM cards WHERE note IS NOT NULL")]
         wanted = typed.casefold().removesuffix("#c1")
         fits = [id_ for id_ in ids if wanted in (id_.casefold(), id_.casefold().partition("/")[2])]
@@ -71,22 +88,44 @@ class Catalogue:
         condition, values = scope.condition()
         return self._cards(f"practised AND {condition}", values)
 
-    def notes(self, scope: Scope = EVERYTHING) -> Iterator[tuple[Note, str]]:
-        """In teaching order, each with the path of its file."""
+    def notes(self, scope: Scope = EVERYTHING) -> Iterator[Note]:
+        """In teaching order."""
         condition, values = scope.condition()
         rows = self._db.execute(
-            "SELECT body, path FROM notes WHERE NOT shadowed"
-            f" AND id IN (SELECT note FROM cards WHERE {condition}) ORDER BY position",
+            "SELECT body FROM cards JOIN notes ON notes.id = cards.note AND NOT shadowed"
+            f" WHERE {condition} GROUP BY cards.note ORDER BY min(cards.position)",
             values,
         )
-        return ((note_from(body), path) for body, path in rows)
+        return (note_from(body) for (body,) in rows)
+
+    def used_ids(self, deck: str) -> set[str]:
+        """Without the deck, and in lower case. A new card would inherit a gone card's history."""
+        query = (
+            "SELECT id FROM cards WHERE (note IS NOT NULL OR reviews OR suspended)"
+            " AND id > ?1 || '/' AND id < ?1 || '0'"
+            " UNION SELECT former FROM aliases WHERE former > ?1 || '/' AND former < ?1 || '0'"
+        )
+        rows = self._db.execute(query, (deck,))
+        return {id_.partition("/")[2].partition("#")[0].casefold() for (id_,) in rows}
+
+    def former_ids(self, card_id: str) -> list[str]:
+        rows = self._db.execute("SELECT former FROM aliases WHERE card = ?", (card_id,))
+        return [former for (former,) in rows]
+
+    def orphans(self) -> dict[str, CardState]:
+        """Histories whose card has gone, and that no card claims."""
+        rows = self._db.execute(
+            f"SELECT id, {STATE_COLUMNS} FROM cards WHERE note IS NULL AND reviews"
+            " AND id NOT IN (SELECT former FROM aliases) ORDER BY id"
+        )
+        return {row[0]: CardState._make(row[1:]) for row in rows}
 
     def faults(self) -> list[Fault]:
         """Whatever keeps a card out of study."""
         duplicates = self._db.execute(
             "SELECT later.id, later.path, later.line, first.path, first.line"
             " FROM notes AS later INDEXED BY shadowed_notes CROSS JOIN notes AS first USING (id)"
-            " WHERE later.shadowed AND NOT first.shadowed"
+            " WHERE later.shadowed AND NOT first.shadowed AND later.override = first.override"
         )
         unread = map(Fault._make, self._db.execute("SELECT * FROM faults"))
         return sorted([*unread, *(duplicate_id(*row) for row in duplicates)])

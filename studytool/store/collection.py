@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from studytool.content.fault import Fault
-from studytool.content.note import Card
+from studytool.content.note import Card, Note
 from studytool.errors import UserError
 from studytool.files import stamp_of
 from studytool.scheduling.answering import outcomes
@@ -24,7 +24,8 @@ from studytool.store.cache import Cache, discard
 from studytool.store.card_files import card_files
 from studytool.store.catalogue import EVERYTHING, Catalogue, Scope
 from studytool.store.database import is_damage, writing
-from studytool.store.events import Event, Kind
+from studytool.store.delivery import settle_if_interrupted
+from studytool.store.events import Event, Kind, standing
 from studytool.store.exam_record import coming_exam
 from studytool.store.log import Log
 from studytool.store.progress import RecurringMistake, TopicProgress
@@ -53,7 +54,11 @@ class Collection:
         self.home, self.settings, self.now, self.log = home, settings, clock, log
         self.model = MemoryModel(settings.options.fsrs_parameters)
         self.catalogue = Catalogue(cache.db)
-        self._cache = cache
+        self._cache, self.db = cache, cache.db
+
+    @property
+    def folders(self) -> list[Path]:
+        return card_folders(self.home, self.settings)
 
     @property
     def today(self) -> Day:
@@ -69,7 +74,7 @@ class Collection:
         return study_day(self.now(), starts_at_hour=0)
 
     def can_examine(self, exam: Exam) -> bool:
-        return covers_any_card(self._cache.db, exam)
+        return covers_any_card(self.db, exam)
 
     def _exam_on(self, day: Day) -> Exam | None:
         """An exam whose cards have all gone or are suspended holds nothing else back."""
@@ -77,7 +82,7 @@ class Collection:
         return exam if exam and self.can_examine(exam) else None
 
     def agenda(self, scope: Scope = EVERYTHING, days_ahead: int = 0) -> Agenda:
-        db, options, day = self._cache.db, self.settings.options, self.today + days_ahead
+        db, options, day = self.db, self.settings.options, self.today + days_ahead
         if exam := self._exam_on(day):
             return Revision(db, options, day, scope, exam, self.model)
         return Agenda(db, options, day, scope)
@@ -94,26 +99,35 @@ class Collection:
         )
 
     def reviews_by_day(self, scope: Scope = EVERYTHING) -> Counter[Day]:
-        return activity.reviews_by_day(self._cache.db, self.log, scope)
+        return activity.reviews_by_day(self.db, self.log, scope)
 
     def due_by_day(self, scope: Scope, days: int) -> list[int]:
-        return activity.due_by_day(self._cache.db, scope, self.today, days)
+        return activity.due_by_day(self.db, scope, self.today, days)
 
     def leeches(self, scope: Scope = EVERYTHING) -> list[activity.Leech]:
-        return activity.leeches(self._cache.db, scope)
+        return activity.leeches(self.db, scope)
 
     def progress(self, scope: Scope = EVERYTHING) -> list[TopicProgress]:
         """Over the same cards as the exam's figures, so that the two can be compared."""
-        return progress.topic_progress(self._cache.db, scope, self.today, self.model, self.exam)
+        return progress.topic_progress(self.db, scope, self.today, self.model, self.exam)
 
     def recurring_mistakes(self, scope: Scope = EVERYTHING) -> list[RecurringMistake]:
-        return progress.recurring_mistakes(self._cache.db, scope)
+        return progress.recurring_mistakes(self.db, scope)
 
     def review_count(self, scope: Scope = EVERYTHING) -> int:
-        return progress.review_count(self._cache.db, scope)
+        return progress.review_count(self.db, scope)
 
     def faults(self) -> list[Fault]:
         return missing_folders(self.home, self.settings) + self.catalogue.faults()
+
+    def image(self, note: Note, written: str) -> Path:
+        from studytool.content.images import image_file
+
+        return image_file(written, Path(note.path), self.folders)
+
+    def history_of(self, card_id: str) -> list[Event]:
+        """Under any of its ids, oldest first, without what was undone."""
+        return standing(self.log.about([card_id, *self.catalogue.former_ids(card_id)]))
 
     def event(self, subject: str, kind: Kind, data: dict[str, Any] | None = None) -> Event:
         return Event(subject, self.now(), kind, self.today, data or {})
@@ -126,15 +140,16 @@ class Collection:
     def catch_up(self) -> None:
         """Take in new events, this copy's or another's."""
         if replaying.is_behind(self._cache, self.log, self.model):
-            with writing(self._cache.db):
+            with writing(self.db):
                 replaying.catch_up(self._cache, self.log, self.model)
 
     def refresh(self) -> None:
         """Take in changed card files as well."""
-        files = card_files(card_folders(self.home, self.settings))
-        if indexing.outdated(self._cache.db, files):
-            with writing(self._cache.db):
-                renamed = indexing.reindex(self._cache.db, files)
+        settle_if_interrupted(self.home, self.log)
+        files = card_files(self.folders)
+        if indexing.outdated(self.db, files):
+            with writing(self.db):
+                renamed = indexing.reindex(self.db, files)
                 replaying.catch_up(self._cache, self.log, self.model, also=renamed)
         self.catch_up()
 

@@ -15,6 +15,8 @@ Kind = Literal[
     "suspend",
     "unsuspend",
     "bury",
+    "reset",
+    "import",
     "export",
     "exam",
     "mock start",
@@ -84,4 +86,8 @@ def replay(events: Iterable[Event], model: MemoryModel) -> CardState:
                 state = state._replace(suspended=event.kind == "suspend")
             case "bury":
                 state = state._replace(buried_day=event.day)
+            case "reset":
+                state = CardState(
+                    last_at=state.last_at, reviews=state.reviews, suspended=state.suspended
+                )
     return state

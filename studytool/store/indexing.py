@@ -38,21 +38,18 @@ def reindex(db: sqlite3.Connection, files: Mapping[str, str]) -> set[str]:
                 "INSERT INTO faults VALUES (?, ?, ?)",
                 [(name, fault.line, fault.message) for fault in loaded.faults],
             )
-            db.executemany(
-                "INSERT INTO notes VALUES (?, ?, ?, ?, ?, 0)",
-                [
-                    (
-                        note.id,
-                        name,
-                        note.line,
-                        f"{printable(key)} {index:07}",
-                        json.dumps(vars(note)),
-                    )
-                    for index, note in enumerate(loaded.notes)
-                ],
-            )
+            rows = (_row(n, name, f"{printable(key)} {i:07}") for i, n in enumerate(loaded.notes))
+            db.executemany("INSERT INTO notes VALUES (?, ?, 0, ?, ?, ?, ?, ?, ?)", rows)
             touched.update(note.id for note in loaded.notes)
     return _relink(db, touched)
+
+
+def _row(note: Note, path: str, position: str) -> tuple[object, ...]:
+    words = " ".join([note.id, note.topic, *note.tags, *note.texts]).casefold()
+    body = json.dumps(
+        {name: value for name, value in zip(Note._fields, note, strict=True) if value}
+    )
+    return note.id, position, note.override, json.dumps(note.tags), words, path, note.line, body
 
 
 def note_from(body: str) -> Note:
@@ -68,11 +65,15 @@ def _relink(db: sqlite3.Connection, note_ids: Iterable[str]) -> set[str]:
     db.execute(f"UPDATE cards SET note = NULL, deck = NULL, topic = NULL WHERE note {chosen}", ids)
     db.execute(
         "UPDATE notes SET shadowed = rowid != (SELECT rowid FROM notes AS first"
-        f" WHERE first.id = notes.id ORDER BY position LIMIT 1) WHERE id {chosen}",
+        f" WHERE first.id = notes.id ORDER BY override DESC, position LIMIT 1) WHERE id {chosen}",
         ids,
     )
     rows, aliases = [], []
-    query = f"SELECT position, body FROM notes WHERE NOT shadowed AND id {chosen}"
+    # An override takes the place of the note that it stands in for.
+    query = (
+        "SELECT (SELECT min(position) FROM notes AS first WHERE first.id = notes.id), body"
+        f" FROM notes WHERE NOT shadowed AND id {chosen}"
+    )
     for position, body in db.execute(query, ids):
         note = note_from(body)
         needs = json.dumps(note.needs) if note.needs else None

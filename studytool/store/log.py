@@ -31,6 +31,12 @@ MIGRATIONS: Sequence[Sequence[str]] = (
     ),
 )
 _COLUMNS = "subject, at, kind, day, data"
+_INTO_EVENTS = f"INTO events ({_COLUMNS}) VALUES (?, ?, ?, ?, ?)"
+_compact = json.JSONEncoder(separators=(",", ":")).encode
+
+
+def _row(event: Event) -> tuple[object, ...]:
+    return *event[:4], _compact(event.data)
 
 
 class Log:
@@ -57,11 +63,13 @@ class Log:
                 query = "SELECT max(at) FROM events WHERE subject = ?"
                 (latest,) = self._db.execute(query, (event.subject,)).fetchone()
                 saved.append(event._replace(at=max(event.at, (latest or 0) + 1)))
-                self._db.execute(
-                    f"INSERT INTO events ({_COLUMNS}) VALUES (?, ?, ?, ?, ?)",
-                    (*saved[-1][:4], json.dumps(event.data, separators=(",", ":"))),
-                )
+                self._db.execute(f"INSERT {_INTO_EVENTS}", _row(saved[-1]))
         return saved
+
+    def merge(self, events: Iterable[Event]) -> None:
+        """Adds those that are not there yet, at their own times, all or none."""
+        with self._explaining("written, so nothing was imported"), writing(self._db):
+            self._db.executemany(f"INSERT OR IGNORE {_INTO_EVENTS}", map(_row, events))
 
     def about(self, subjects: Iterable[str]) -> list[Event]:
         return [event for subject in subjects for event in self._events("subject = ?", subject)]

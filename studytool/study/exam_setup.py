@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from studytool.content.typed_lists import names_in
 from studytool.errors import UserError
 from studytool.scheduling.days import date_of
 from studytool.scheduling.exam import MOST_MINUTES, Exam
@@ -39,7 +40,7 @@ def set_exam(
     final_minutes = min(2 * minutes, MOST_MINUTES) if final_minutes is None else final_minutes
     if not (1 <= minutes <= MOST_MINUTES and 1 <= final_minutes <= MOST_MINUTES):
         raise UserError(f"Give from 1 to {MOST_MINUTES} minutes a day.")
-    named = [word.strip() for words in off for word in words.split(",") if word.strip()]
+    named = names_in(*off)
     weekdays = {word: read_weekday(word) for word in named}
     dates = [read_date(word, calendar_date) for word in named if weekdays[word] is None]
     earlier = collection.exam

@@ -73,6 +73,9 @@ class PracticeSession(Sitting):
         else:
             self._ask(self._next if is_review else self._fresh)
 
+    def _move_on(self) -> None:
+        self.skip()
+
     def _took_back(self, action: Action) -> None:
         self.at_summary, self.reason = False, ""
 

@@ -11,7 +11,7 @@ from studytool.content.note import Card
 from studytool.content.numbers import counted
 from studytool.content.quizzes import generator_of
 from studytool.errors import UserError
-from studytool.render.html import page_around, to_html
+from studytool.render.html import data_address, page_around, to_html, with_images
 from studytool.render.mathml import mathml
 from studytool.scheduling.days import date_of
 from studytool.scheduling.state import strength
@@ -26,7 +26,7 @@ SKILLS_ON_A_SHEET = 4
 MISTAKES_ON_A_SHEET = 8
 
 
-def paper_page(questions: Sequence[Question], seed: int) -> str:
+def paper_page(collection: Collection, questions: Sequence[Question], seed: int) -> str:
     minutes = length_in_minutes(questions)
     total = sum(question.problem.marks_available for question in questions)
     numbered = list(enumerate(questions, 1))
@@ -39,11 +39,15 @@ def paper_page(questions: Sequence[Question], seed: int) -> str:
         ["question", "topic", "answer", "marks"],
         [row for q in numbered for row in _scheme_rows(*q)],
     )
+    asked, solved = (
+        "".join(_illustrated(collection, q.card, write(number, q)) for number, q in numbered)
+        for write in (_asked, _solved)
+    )
     return page_around(
         f"Mock paper {seed}",
-        f"<h1>Mock paper {seed}</h1><p>{rubric}</p>{''.join(_asked(*q) for q in numbered)}"
+        f"<h1>Mock paper {seed}</h1><p>{rubric}</p>{asked}"
         f'<h1 class="new-page">Mark scheme</h1>{_html([scheme])}'
-        f'<h1 class="new-page">Solutions</h1>{"".join(_solved(*q) for q in numbered)}',
+        f'<h1 class="new-page">Solutions</h1>{solved}',
     )
 
 
@@ -67,9 +71,9 @@ def sheet_page(collection: Collection, scope: Scope) -> str:
     )
     sections = {
         "Mistakes that keep coming back": _html([advice]),
-        "Your weakest cards": "".join(map(_card_row, concepts)),
+        "Your weakest cards": "".join(_illustrated(collection, c, _card_row(c)) for c in concepts),
         "Your weakest skills, each with a worked example": "".join(
-            _example(*skill) for skill in skills
+            _illustrated(collection, card, _example(card, level)) for card, level in skills
         ),
     }
     body = "".join(f"<h2>{title}</h2>{html}" for title, html in sections.items() if html)
@@ -80,6 +84,13 @@ def sheet_page(collection: Collection, scope: Scope) -> str:
 
 def _html(blocks: Sequence[Block]) -> str:
     return to_html(blocks, mathml)
+
+
+def _illustrated(collection: Collection, card: Card, page: str) -> str:
+    try:
+        return with_images(page, lambda path: data_address(collection.image(card.note, path)))
+    except UserError as error:
+        return f"{page}<p><i>{escape(f'In {card.id}, {error}.')}</i></p>"
 
 
 def _marks(count: int) -> str:

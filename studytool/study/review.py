@@ -84,6 +84,10 @@ class ReviewSession(Sitting):
             self._plan()
         self._show_next()
 
+    def _move_on(self) -> None:
+        self._plan()
+        self._show_next()
+
     def _took_back(self, action: Action) -> None:
         self._queue, self._on_steps = self._earlier_queues.pop(), self._steps()
         self.is_planning = isinstance(self._agenda, Revision)

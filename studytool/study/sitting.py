@@ -78,6 +78,10 @@ class Sitting(ABC):
         """Show the next card, or none."""
 
     @abstractmethod
+    def _move_on(self) -> None:
+        """From a card that has gone, with nothing recorded."""
+
+    @abstractmethod
     def _took_back(self, action: Action) -> None:
         """Return to how things stood before `action`."""
 
@@ -133,6 +137,25 @@ class Sitting(ABC):
         # A problem's working has been seen, so it returns marked, for another grade.
         self._show(action.turn.card, action.turn.attempt, undone=action.event)
         return action
+
+    def take_in_edit(self, away: Millis) -> None:
+        """Show the card as its file now has it. The time `away` in the editor is not counted."""
+        turn, catalogue = self._current, self.collection.catalogue
+        turn.shown_at += away
+        heir = catalogue.note(turn.card.note.id) or catalogue.heir_of(turn.card.note.id)
+        card = next((c for c in (heir.cards if heir else ()) if c.number == turn.card.number), None)
+        if turn.attempt and turn.is_answered:
+            return  # it is graded as it was marked
+        if card is None:
+            # While its file has a fault the old text stays, so that it can be edited again.
+            if not any(fault.path == turn.card.note.path for fault in catalogue.faults()):
+                self._move_on()
+        elif card != turn.card:
+            attempt = self._draw(card, turn.state.level) if card.is_marked else None
+            if card.is_marked and attempt is None:
+                return
+            turn.card, turn.attempt, self._offered = card, attempt, None
+            turn.revealed = turn.revealed and attempt is None
 
     def finish(self) -> None:
         """A problem that was marked but not yet graded takes its proposed grade."""

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import gc
 import sqlite3
+from collections.abc import Callable
+from contextlib import nullcontext
 from typing import TYPE_CHECKING, ClassVar
 
 from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
+from studytool.content.note import Card
 from studytool.errors import UserError
 from studytool.store.catalogue import Scope
 from studytool.store.collection import Collection
@@ -33,17 +36,24 @@ class StudyApp(App[None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+q,ctrl+c", "quit", priority=True)]
 
     def __init__(
-        self, collection: Collection, scope: Scope, session: Sitting | Mock | None = None
+        self,
+        collection: Collection,
+        scope: Scope,
+        session: Sitting | Mock | None = None,
+        screen: Callable[[], BaseScreen] | None = None,
     ) -> None:
-        """Opens on `session`, and then ends with it; or else on Today."""
+        """Opens on `session` or `screen`, and then ends with it; or else on Today."""
         super().__init__()
         self.collection, self.scope, self.session = collection, scope, session
         self.last_summary = ""
         self.failure: Exception | None = None
         self.look_name = collection.settings.theme
         self._has_today = session is None
+        self._first_screen = screen
 
     def get_default_screen(self) -> Screen[None]:
+        if self._first_screen:
+            return self._first_screen()
         if isinstance(self.session, Sitting):
             return _screen_for(self.session)
         from studytool.tui.today_screen import TodayScreen
@@ -72,6 +82,46 @@ class StudyApp(App[None]):
                 self.pop_screen()
             else:
                 self.exit()
+
+    def close_screen(self) -> None:
+        if len(self.screen_stack) > 1:
+            self.pop_screen()
+        else:
+            self.exit()
+
+    def add_card(self) -> None:
+        from studytool.tui.add_screen import AddScreen
+
+        self.push_screen(AddScreen())
+
+    def edit_card(self, card: Card) -> str:
+        """What to tell the student."""
+        from studytool.authoring.editing import edit_note
+
+        failure = None
+        with nullcontext() if self.is_headless else self.suspend():
+            try:
+                edited = edit_note(self.collection, card.note)
+            except (UserError, OSError, sqlite3.Error) as error:
+                failure = error  # raised in here, it would leave the screen suspended
+        if failure:
+            raise failure
+        if edited.faults:
+            raise UserError(f"{edited.faults[0]}. Your text is saved: edit it again to mend it.")
+        return edited.message
+
+    def show_images(self, card: Card, revealed: bool = True) -> str:
+        """What to tell the student."""
+        from studytool.authoring.viewing import open_images
+
+        return open_images(self.collection, card, revealed=revealed)
+
+    def draw_progress(self, line: str) -> None:
+        """From another thread, while this one is too busy to paint. It goes over the keys."""
+        if not line:
+            self.call_later(self.refresh, layout=True)
+        elif self._driver:
+            self._driver.write(f"\x1b[{self.size.height};1H\x1b[2K  {line[: self.size.width - 4]}")
 
     def show_help(self) -> None:
         self.push_screen(keys_screen())

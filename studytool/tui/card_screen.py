@@ -9,15 +9,16 @@ from rich.console import RenderableType
 from rich.text import Text
 from textual import events
 
+from studytool.content.markup import printable
 from studytool.content.numbers import counted
 from studytool.scheduling.memory import Grade
 from studytool.study.sitting import Sitting, Turn
 from studytool.study.summary import Summary
 from studytool.tui import card_view
-from studytool.tui.answer_box import AnswerBox
 from studytool.tui.bars import ends, grade_bar, key_hints, meter, plain
 from studytool.tui.base_screen import BaseScreen
 from studytool.tui.help_screen import terms_screen
+from studytool.tui.text_box import TextBox
 
 if TYPE_CHECKING:  # the code for problems is loaded after the first card is drawn
     from studytool.study.attempt import Attempt
@@ -25,7 +26,14 @@ if TYPE_CHECKING:  # the code for problems is loaded after the first card is dra
 Session = TypeVar("Session", bound=Sitting)
 # While the student reads, load and draw whatever the coming cards would otherwise wait for.
 PREPARE_EVERY_SECONDS = 0.2
-CARD_KEYS = [("u", "undo"), ("b", "bury"), ("s", "suspend"), ("?", "help"), ("q", "leave")]
+CARD_KEYS = [
+    ("u", "undo"),
+    ("e", "edit"),
+    ("b", "bury"),
+    ("s", "suspend"),
+    ("?", "help"),
+    ("q", "leave"),
+]
 TYPING_KEYS = [
     ("Enter", "answer"),
     ("Tab", "hint"),
@@ -41,7 +49,7 @@ class CardScreen(BaseScreen, Generic[Session]):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
-        self._box = AnswerBox()
+        self._box = TextBox()
         self._notice = ""
         self._objection: str | None = None
         self._stepped_out = False
@@ -112,6 +120,11 @@ class CardScreen(BaseScreen, Generic[Session]):
         elif turn and turn.is_answered and key in ("1", "2", "3", "4", "space", "enter"):
             self.session.grade(Grade(int(key)) if key.isdigit() else _default_grade(turn))
             self.next_card()
+        elif turn and key == "e":
+            self._edit(turn)
+        elif turn and key in ("i", "ctrl+o"):
+            self._notice = self.study.show_images(turn.card, turn.is_answered)
+            self._draw()
         elif turn and key == "ctrl+t":
             self._explain_terms(turn)
         elif turn and not attempt and key in ("space", "enter"):
@@ -127,6 +140,18 @@ class CardScreen(BaseScreen, Generic[Session]):
         else:
             self._notice = "Nothing to undo"
             self._draw()
+
+    def _edit(self, turn: Turn) -> None:
+        attempt, left_at, notice = turn.attempt, self.session.collection.now(), ""
+        try:
+            notice = printable(self.study.edit_card(turn.card))
+        finally:
+            self.session.take_in_edit(away=self.session.collection.now() - left_at)
+            if self.session.turn is turn and turn.attempt is attempt:
+                self._notice = notice
+                self._draw()
+            else:
+                self.next_card(notice)
 
     def _explain_terms(self, turn: Turn) -> None:
         # On a concept card the meaning of a term may be the very answer.
@@ -157,13 +182,13 @@ class CardScreen(BaseScreen, Generic[Session]):
             attempt.give_up()
         elif key == "shift+tab":
             if (earlier := attempt.go_back()) is not None:
-                self._box, self._objection = AnswerBox(earlier), None
+                self._box, self._objection = TextBox(earlier), None
         elif key == "enter":
             self._objection = attempt.submit(self._box.text)
         else:
             return False
         if len(attempt.answers) > answered:
-            self._box, self._notice = AnswerBox(), ""
+            self._box, self._notice = TextBox(), ""
             self.frame.scroll_to_section(-1)
         self._draw()
         return True
@@ -181,7 +206,7 @@ class CardScreen(BaseScreen, Generic[Session]):
 
     def next_card(self, notice: str = "") -> None:
         self._notice, self._objection, self._stepped_out = notice, None, False
-        self._box, turn = AnswerBox(), self.session.turn
+        self._box, turn = TextBox(), self.session.turn
         self._draw()
         self.frame.scroll_to_section(-1 if turn and turn.is_answered else 0)
         for warning in self.session.warnings[self._warnings_shown :]:
@@ -221,7 +246,8 @@ class CardScreen(BaseScreen, Generic[Session]):
         return [ends(title, Text(standing, "muted"), width), meter(share, width), Text()]
 
     def _controls(self, width: int) -> list[RenderableType]:
-        turn, notice = self.session.turn, Text(self._notice, "partly", no_wrap=True)
+        turn = self.session.turn
+        notice = Text(self._notice or self._image_hint(), "partly", no_wrap=True)
         if attempt := self._open_attempt:
             from studytool.tui.problem_view import prompt
 
@@ -242,6 +268,15 @@ class CardScreen(BaseScreen, Generic[Session]):
         task = "Write your answer down" if turn and turn.attempt else "Recall the answer"
         return [notice, Text(f"{task}, then press Space" if turn else "", "muted")]
 
+    def _image_hint(self) -> str:
+        turn = self.session.turn
+        if turn is None or not any("![" in text for text in turn.card.note.texts):
+            return ""
+        from studytool.content.images import images_of
+
+        has_image = images_of(turn.card, revealed=turn.is_answered)
+        return f"{'Ctrl+O' if self.is_typing else 'i'} opens the image" if has_image else ""
+
     def _keys(self) -> list[tuple[str, str]]:
         turn = self.session.turn
         if turn is None:
@@ -251,9 +286,9 @@ class CardScreen(BaseScreen, Generic[Session]):
         if self._open_attempt and not self._stepped_out:
             return [("y", "yes"), ("n", "no"), ("Shift+Tab", "back"), *CARD_KEYS[-2:]]
         if turn.is_answered:
-            return [("1-4", "grade"), ("Enter", _default_grade(turn).name.lower()), *CARD_KEYS]
+            return [("Enter", _default_grade(turn).name.lower()), *CARD_KEYS]
         return [
-            ("Enter", "back to the box") if self._stepped_out else ("Space", "reveal"),
+            ("Enter", "type") if self._stepped_out else ("Space", "reveal"),
             *CARD_KEYS,
         ]
 

@@ -1,20 +1,19 @@
 """Setting the exam, and seeing its plan."""
 
-from rich.console import RenderableType
 from rich.text import Text
 from textual import events
 
+from studytool.content.typed_lists import names_in, yes_or_no
 from studytool.errors import UserError
 from studytool.render.terminal import drawn
-from studytool.render.terminal_tables import hanging
 from studytool.scheduling.days import date_of
 from studytool.scheduling.exam import Exam
 from studytool.study.dates import WEEKDAYS
 from studytool.study.exam_setup import DEFAULT_MINUTES, clear_exam, set_exam
 from studytool.study.outlook import days_table, outlook, summary
-from studytool.tui.answer_box import AnswerBox
 from studytool.tui.bars import key_hints, plain, rule
 from studytool.tui.base_screen import BaseScreen
+from studytool.tui.form import Form
 
 FIELDS = {
     "Date": "like 20 Jan or 2027-01-20",
@@ -26,15 +25,13 @@ FIELDS = {
     "Minutes on those": "twice the usual",
     "Beyond the notes": "no, or yes to include those cards",
 }
-LABEL_WIDTH = 18
 FORM_KEYS = [("Enter", "save"), ("Tab ↑↓", "move"), ("Esc", "cancel")]
 PLAN_KEYS = [("e", "change"), ("c", "clear the exam"), ("↑↓", "scroll"), ("Esc", "back")]
 
 
 class ExamScreen(BaseScreen):
     def on_mount(self) -> None:
-        self._boxes: list[AnswerBox] = []
-        self._field, self._objection = 0, ""
+        self._form: Form | None = None
         self.frame.show("header", lambda width: [Text("Exam", "heading"), rule(width), Text()])
         if self.study.collection.exam:
             self._show_plan()
@@ -43,14 +40,14 @@ class ExamScreen(BaseScreen):
 
     def on_paste(self, event: events.Paste) -> None:
         event.stop()
-        if self._boxes:
-            self._boxes[self._field].paste(event)
-            self.frame.show("body", self._form)
+        if self._form:
+            self._form.box.paste(event)
+            self._show_form(self._form)
 
     def press(self, event: events.Key) -> None:
         key = event.key
-        if self._boxes and key != "escape":
-            self._press_in_form(event)
+        if self._form and key != "escape":
+            self._press_in_form(self._form, event)
         elif key in ("escape", "q", "c"):
             if key == "c":
                 clear_exam(self.study.collection)
@@ -60,47 +57,32 @@ class ExamScreen(BaseScreen):
         else:
             super().press(event)
 
-    def _press_in_form(self, event: events.Key) -> None:
-        if move := {"tab": 1, "down": 1, "shift+tab": -1, "up": -1}.get(event.key):
-            self._field = (self._field + move) % len(FIELDS)
-        elif event.key == "enter":
-            try:
-                self._save()
-            except UserError as error:
-                self._objection = str(error)
-            else:
-                self._show_plan()
-                return
+    def _press_in_form(self, form: Form, event: events.Key) -> None:
+        if event.key != "enter":
+            form.press(event)
+            self._show_form(form)
+            return
+        try:
+            self._save(form)
+        except UserError as error:
+            self._show_form(form, objection=str(error))
         else:
-            self._boxes[self._field].press(event)
-        self.frame.show("body", self._form)
+            self._show_plan()
 
     def _edit(self) -> None:
-        self._boxes = list(map(AnswerBox, _as_typed(self.study.collection.exam)))
-        self._field, self._objection = 0, ""
-        self.frame.show("body", self._form)
+        self._form = Form(FIELDS, _as_typed(self.study.collection.exam))
+        self._show_form(self._form)
         self.frame.show("keys", lambda width: [key_hints(FORM_KEYS)])
 
-    def _form(self, width: int) -> list[RenderableType]:
-        rows = [
-            (
-                Text(label.ljust(LABEL_WIDTH)),
-                box.drawn(example, width - LABEL_WIDTH - 1, active=index == self._field),
-            )
-            for index, ((label, example), box) in enumerate(
-                zip(FIELDS.items(), self._boxes, strict=True)
-            )
-        ]
-        return [hanging(rows), Text(), plain(self._objection, "wrong")]
+    def _show_form(self, form: Form, objection: str = "") -> None:
+        self.frame.show("body", form.rows)
+        self.frame.show("controls", lambda width: [plain(objection, "wrong")])
+        self.frame.scroll_to_section(form.field, lines_above=self.app.size.height // 2)
 
-    def _save(self) -> None:
-        day, minutes, decks, topics, off, final_days, final_minutes, beyond = (
-            box.text.strip() for box in self._boxes
-        )
+    def _save(self, form: Form) -> None:
+        day, minutes, decks, topics, off, final_days, final_minutes, beyond = form.texts
         if not day:
             raise UserError("Give the date of the exam.")
-        if beyond.casefold() not in ("", "y", "yes", "n", "no"):
-            raise UserError("Answer yes or no for what is beyond the notes.")
         collection, usual = self.study.collection, _whole(minutes)
         set_exam(
             collection,
@@ -110,21 +92,18 @@ class ExamScreen(BaseScreen):
             off=_names(off),
             final_days=_whole(final_days) or 0,
             final_minutes=_whole(final_minutes),
-            beyond=beyond.casefold().startswith("y"),
+            beyond=yes_or_no(beyond, "what is beyond the notes"),
         )
 
     def _show_plan(self) -> None:
-        self._boxes, plan = [], outlook(self.study.collection)
+        self._form, plan = None, outlook(self.study.collection)
+        self.frame.show("controls", lambda width: [])
         self.frame.show("body", lambda width: [drawn([*summary(plan), days_table(plan)], width)])
         self.frame.show("keys", lambda width: [key_hints(PLAN_KEYS)])
 
 
 def _names(typed: str) -> list[str]:
-    return (
-        []
-        if typed.casefold() in ("all", "none")
-        else [n.strip() for n in typed.split(",") if n.strip()]
-    )
+    return [] if typed.casefold() in ("all", "none") else names_in(typed)
 
 
 def _whole(typed: str) -> int | None:

@@ -11,10 +11,10 @@ from studytool.render.terminal import drawn
 from studytool.render.terminal_tables import hanging
 from studytool.render.terminal_text import card_text
 from studytool.study.mock import Mock
-from studytool.tui.answer_box import AnswerBox
 from studytool.tui.bars import ends, key_hints, plain, rule
 from studytool.tui.base_screen import BaseScreen
 from studytool.tui.script_screen import ScriptScreen
+from studytool.tui.text_box import TextBox
 
 SAVE_EVERY_SECONDS = 15
 HURRY_SECONDS = 120
@@ -31,7 +31,7 @@ class MockScreen(BaseScreen):
     def __init__(self, mock: Mock) -> None:
         super().__init__()
         self.mock, self._part, self._ticks = mock, 0, 0
-        self._box = AnswerBox(mock.answers[mock.index][0])
+        self._box = TextBox(mock.answers[mock.index][0])
         self._objection, self._confirming = "", False
 
     def on_mount(self) -> None:
@@ -64,6 +64,8 @@ class MockScreen(BaseScreen):
             self.before_leaving()
             self.study.leave()
             return
+        elif key == "ctrl+o":
+            self.study.show_images(self.mock.questions[self.mock.index].card, revealed=False)
         elif key in ("ctrl+n", "ctrl+p"):
             self._go(self.mock.index + (1 if key == "ctrl+n" else -1), 0)
         elif key in ("enter", "tab", "shift+tab"):
@@ -97,7 +99,7 @@ class MockScreen(BaseScreen):
         self.mock.index = index % len(self.mock.questions)
         answers = self.mock.answers[self.mock.index]
         self._part, self._objection = part % len(answers), ""
-        self._box = AnswerBox(answers[self._part])
+        self._box = TextBox(answers[self._part])
         self._keep()  # so that an interrupted paper resumes here
         self._draw()
         self.frame.scroll_to_section(0)

@@ -28,6 +28,7 @@ KEYS = [
     ("?", "help"),
     ("q", "leave"),
 ]
+CARD_KEYS = [("a", "add a card"), ("b", "browse your cards")]
 
 
 class TodayScreen(BaseScreen):
@@ -72,6 +73,12 @@ class TodayScreen(BaseScreen):
             from studytool.tui.progress_screen import ProgressScreen
 
             self.app.push_screen(ProgressScreen())
+        elif event.key == "a":
+            self.study.add_card()
+        elif event.key in ("b", "slash"):
+            from studytool.tui.browser_screen import BrowserScreen
+
+            self.app.push_screen(BrowserScreen())
         elif event.key == "q":
             self.app.exit()
         else:
@@ -83,8 +90,9 @@ class TodayScreen(BaseScreen):
         intro = self._introduction()
         self.frame.show("header", lambda width: [ends(title, date, width), rule(width), Text()])
         self.frame.show("body", lambda width: [*intro, *self._rows(width)])
+        self.frame.show("controls", lambda width: [key_hints(CARD_KEYS)])
         self.frame.show("keys", lambda width: [key_hints(KEYS)])
-        self.frame.scroll_to_section(len(intro) + 1 + self._cursor, self.app.size.height - 7)
+        self.frame.scroll_to_section(len(intro) + 1 + self._cursor, self.app.size.height - 8)
 
     def _introduction(self) -> list[RenderableType]:
         collection = self.study.collection

@@ -1,7 +1,7 @@
 import pytest
 from support import write
 
-from studytool.content.loading import load_file
+from studytool.content.loading import load_file, load_text
 
 HEAD = "deck: d\ntopic: t\ncards:\n  - id: a\n    front: Q\n"
 SECOND = "  - id: b\n    front: Q\n    back: A\n"
@@ -76,7 +76,7 @@ def test_a_bom_crlf_and_capitals_change_nothing(tmp_path):
     clean = f"{HEAD}    back: |\n      one\n      two\n"
     saved = tmp_path / "saved.yml"
     saved.write_bytes(clean.replace("front", "Front").replace("\n", "\r\n").encode("utf-8-sig"))
-    assert load_file(saved).notes == load(tmp_path, clean).notes != []
+    assert load_file(saved).notes == load_text(clean, saved).notes != []
 
 
 def test_another_encoding_is_named(tmp_path):

@@ -161,7 +161,7 @@ def test_a_seed_gives_the_same_problem_until_the_version_changes(name):
 
 def test_every_generator_is_a_card_in_the_built_in_deck():
     with open_collection() as collection:
-        used = [note.generator for note, _ in collection.catalogue.notes() if note.generator]
+        used = [note.generator for note in collection.catalogue.notes() if note.generator]
     assert sorted(used) == sorted(GENERATORS)
     assert len(used) >= 36
 

@@ -1,0 +1,163 @@
+"""Adding one card to the student's own files."""
+
+import hashlib
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import count
+from pathlib import Path
+
+from studytool.authoring.rewriting import Rewrite, rewrite
+from studytool.content.card_yaml import Fields, file_name, fresh_id, new_file, with_cards
+from studytool.content.images import image_file, images_in
+from studytool.content.loading import load_file, load_text
+from studytool.content.markup import CONTROL
+from studytool.content.note import Note
+from studytool.errors import UserError
+from studytool.files import write_atomically
+from studytool.store.card_files import is_built_in
+from studytool.store.collection import Collection
+from studytool.store.delivery import one_writer
+
+DEFAULT_DECK, DEFAULT_TOPIC = "mine", "general"
+
+
+@dataclass(frozen=True)
+class NewCard:
+    front: str
+    """With a `{{c1::deletion}}` in it, the card is a cloze."""
+    back: str = ""
+    deck: str = DEFAULT_DECK
+    topic: str = DEFAULT_TOPIC
+    tags: Sequence[str] = ()
+    reverse: bool = False
+    id: str = ""
+    front_image: Path | None = None
+    back_image: Path | None = None
+
+    @property
+    def fields(self) -> Fields:
+        is_cloze = re.search(r"\{\{[cC]\d+::", self.front)
+        return {
+            "id": self.id or "card",
+            "cloze" if is_cloze else "front": self.front,
+            "back": self.back,
+            "reverse": "yes" * self.reverse,
+            "tags": self.tags,
+        }
+
+    def as_note(self) -> Note:
+        """As it would load. Raises UserError if it would not."""
+        if not self.front.strip():
+            raise UserError("Give the front of the card.")
+        if "front" in self.fields and not self.back.strip():
+            raise UserError("Give the back, or hide part of the front like {{c1::this}}.")
+        labels = "".join([self.id, self.deck, self.topic, *self.tags])
+        if CONTROL.search(self.front + self.back + labels) or "\n" in labels:
+            raise UserError("The text holds a control character. Delete it.")
+        loaded = load_text(new_file(self.deck, self.topic, [self.fields]), Path())
+        if loaded.faults:
+            raise UserError(f"That is not a card yet: {loaded.faults[0].message}.")
+        return loaded.notes[0]
+
+
+def add_card(collection: Collection, card: NewCard) -> Note:
+    """It goes at the end of the file that holds its topic, or else in a new file."""
+    with one_writer(collection.home):
+        collection.refresh()
+        card, images = _with_images(_placed(collection, card))
+        card = _identified(collection, card)
+        change = _appended(collection, card)
+        for written in set(images_in([card.front, card.back])) - images.keys():
+            try:
+                image_file(written, change.path, collection.folders)
+            except UserError as error:
+                raise UserError(
+                    f"The card was not added: {error}, or add it as an image."
+                ) from None
+        for written, content in images.items():
+            (change.path.parent / written).parent.mkdir(parents=True, exist_ok=True)
+            write_atomically(change.path.parent / written, content)
+        change.save()
+    collection.refresh()
+    return change.notes[0]
+
+
+def latest_place(collection: Collection) -> tuple[str, str]:
+    """The deck and topic that were last written to."""
+    own = [Path(path) for (path,) in collection.db.execute("SELECT path FROM files")]
+    for path in sorted(filter(Path.exists, own), key=lambda p: p.stat().st_mtime, reverse=True):
+        for note in reversed(load_file(path).notes):
+            if _is_own(note):
+                return note.deck, note.topic
+    return DEFAULT_DECK, DEFAULT_TOPIC
+
+
+def _is_own(note: Note) -> bool:
+    return not (note.override or is_built_in(note))
+
+
+def _placed(collection: Collection, card: NewCard) -> NewCard:
+    """In the deck and topic that exist under those names in any letter case, if some do."""
+    deck, topic = card.deck.strip() or DEFAULT_DECK, card.topic.strip() or DEFAULT_TOPIC
+    places = collection.db.execute("SELECT DISTINCT deck, topic FROM cards WHERE deck NOT NULL")
+    for known_deck, known_topic in places.fetchall():
+        if known_deck.casefold() == deck.casefold():
+            deck = known_deck
+            topic = known_topic if known_topic.casefold() == topic.casefold() else topic
+    return replace(card, deck=deck, topic=topic)
+
+
+def _with_images(card: NewCard) -> tuple[NewCard, dict[str, bytes]]:
+    """The text that shows them, and the copies to make beside the card file."""
+    copies, sides = {}, []
+    for text, chosen in ((card.front, card.front_image), (card.back, card.back_image)):
+        if chosen:
+            path = chosen.expanduser().resolve()
+            try:
+                content = image_file(path.name, path).read_bytes()
+            except UserError as error:
+                raise UserError(f"The card was not added: {error}.") from None
+            digest = hashlib.sha256(content).hexdigest()[:8]
+            written = f"images/{file_name(path.stem)}-{digest}{path.suffix.lower()}"
+            copies[written], text = content, f"{text}\n\n![]({written})".strip()
+        sides.append(text)
+    return replace(card, front=sides[0], back=sides[1]), copies
+
+
+def _identified(collection: Collection, card: NewCard) -> NewCard:
+    note, catalogue = card.as_note(), collection.catalogue
+    twins = collection.db.execute(
+        "SELECT notes.id FROM cards JOIN notes ON notes.id = note WHERE deck = ? AND topic = ?"
+        " AND json_extract(body, '$.front') = ? AND ifnull(json_extract(body, '$.back'), '') = ?",
+        (card.deck, card.topic, note.front, note.back),
+    )
+    if twin := twins.fetchone():
+        raise UserError(f"That card is already there, as {twin[0]}.")
+    if card.id and catalogue.note(note.id):
+        raise UserError(f"The id {note.id} is in use. Choose another, or leave it out.")
+    return replace(card, id=card.id or fresh_id(card.front, catalogue.used_ids(card.deck)))
+
+
+def _appended(collection: Collection, card: NewCard) -> Rewrite:
+    rows = collection.db.execute(
+        "SELECT min(note) FROM cards JOIN notes ON notes.id = note AND NOT shadowed"
+        " WHERE deck = ? AND topic = ? GROUP BY path ORDER BY min(cards.position) DESC",
+        (card.deck, card.topic),
+    )
+    notes = filter(None, (collection.catalogue.note(id_) for (id_,) in rows.fetchall()))
+    known = [Path(note.path) for note in notes if _is_own(note)][:1]
+    folder, name = collection.home / "cards" / file_name(card.deck), file_name(card.topic)
+    for attempt in count(1 - len(known)):
+        path = folder / f"{name}{f'-{attempt}' * (attempt > 1)}.yaml" if attempt else known[0]
+        if not path.exists():
+            break
+        if not path.read_bytes().strip():
+            continue
+        for fields in (card.fields, {**card.fields, "topic": card.topic}):
+            change = rewrite(path, partial(with_cards, cards=[fields]))
+            if [(note.deck, note.topic) for note in change.notes] == [(card.deck, card.topic)]:
+                return change
+    text = new_file(card.deck, card.topic, [card.fields])
+    return Rewrite(path, text, load_text(text, path).notes)

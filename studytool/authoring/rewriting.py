@@ -1,0 +1,45 @@
+"""Changing a card file, with proof that nothing else in it changed."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from pathlib import Path
+
+from studytool.content.loading import MAX_FILE_BYTES, load_file, load_text
+from studytool.content.note import Note
+from studytool.content.yaml_source import SourceError
+from studytool.errors import UserError
+from studytool.files import saved_like, write_atomically
+
+
+@dataclass(frozen=True)
+class Rewrite:
+    path: Path
+    text: str
+    notes: list[Note]
+    """Those that are new or changed."""
+
+    def save(self) -> None:
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(self.path, saved_like(self.path, self.text))
+
+
+def rewrite(path: Path, change: Callable[[str], str], changing: Collection[str] = ()) -> Rewrite:
+    """Writes nothing yet. Only the notes whose ids are in `changing` may come out different."""
+    before = load_file(path)
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise UserError(str(before.faults[0]))
+        text = change(path.read_text(encoding="utf-8-sig"))
+    except (SourceError, UnicodeDecodeError):
+        raise UserError(f"Mend this first. {before.faults[0]}") from None
+    after = load_text(text, path)
+    old, new = (
+        {repr(note._replace(line=0)): note for note in file.notes} for file in (before, after)
+    )
+    if len(after.faults) > len(before.faults) or any(
+        note.id not in changing for key, note in old.items() if key not in new
+    ):
+        raise UserError(f"{path} is laid out so that it cannot be changed safely. Edit it by hand.")
+    if len(text.encode()) > MAX_FILE_BYTES:
+        raise UserError(f"{path} is full. Use another topic, or split the file.")
+    return Rewrite(path, text, [note for key, note in new.items() if key not in old])

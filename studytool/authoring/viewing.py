@@ -1,0 +1,43 @@
+"""Opening a card's images outside the terminal."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+from studytool.content.images import images_of
+from studytool.content.note import Card
+from studytool.content.numbers import counted
+from studytool.errors import UserError
+from studytool.files import write_atomically
+from studytool.render.html import data_address, page_around
+from studytool.store.collection import Collection
+
+VIEWER_PAGE = "image.html"
+
+
+def open_images(collection: Collection, card: Card, *, revealed: bool) -> str:
+    """What to tell the student."""
+    try:
+        images = [collection.image(card.note, p) for p in images_of(card, revealed=revealed)]
+    except UserError as error:
+        raise UserError(f"In {card.id}, {error}.") from None
+    if not images:
+        return "There is no image here"
+    viewable = _viewable(collection, images)
+    opener = {"darwin": "open", "win32": "explorer"}.get(sys.platform, "xdg-open")
+    try:
+        # Not click.launch, whose viewer would write over the screen.
+        quiet = subprocess.DEVNULL
+        subprocess.Popen([opener, viewable], stdin=quiet, stdout=quiet, stderr=quiet)
+    except OSError:
+        raise UserError(f"{opener} is not installed, so open it yourself: {viewable}") from None
+    return f"Opening {counted(len(images), 'image')}"
+
+
+def _viewable(collection: Collection, images: list[Path]) -> Path:
+    # An SVG opened by itself may run a script. Inside an <img> it cannot.
+    if len(images) == 1 and images[0].suffix.lower() != ".svg":
+        return images[0]
+    body = "".join(f'<p><img src="{data_address(image)}"></p>' for image in images)
+    write_atomically(collection.home / VIEWER_PAGE, page_around("studytool", body).encode())
+    return collection.home / VIEWER_PAGE

@@ -1,0 +1,89 @@
+"""`studytool add`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from studytool.authoring.adding import DEFAULT_DECK, DEFAULT_TOPIC, NewCard, add_card
+from studytool.authoring.checking import note_faults
+from studytool.cli.common import json_option, opened, print_json, say
+from studytool.content.typed_lists import names_in
+from studytool.errors import UserError
+
+if TYPE_CHECKING:
+    from studytool.tui.base_screen import BaseScreen
+
+_IMAGE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+@click.command("add")
+@click.option("--front", help="The question.")
+@click.option("--back", default="", help="The answer.")
+@click.option("--cloze", help="In place of --front: text with {{c1::deletions}}.")
+@click.option("--deck", "decks", multiple=True, metavar="NAME", help=f"Default: {DEFAULT_DECK}.")
+@click.option("--topic", "topics", multiple=True, metavar="NAME", help=f"Default: {DEFAULT_TOPIC}.")
+@click.option("--tag", "--tags", "tags", multiple=True, metavar="NAME", help="May be repeated.")
+@click.option(
+    "--id", "id_", default="", metavar="ID", help="Default: the first words of the front."
+)
+@click.option("--reverse", is_flag=True, help="Also ask for the front, given the back.")
+@click.option("--image", type=_IMAGE, help="Copy in a picture, to show under the front.")
+@click.option("--back-image", type=_IMAGE, help="The same for the back.")
+@json_option
+def command(
+    front: str | None,
+    back: str,
+    cloze: str | None,
+    decks: Sequence[str],
+    topics: Sequence[str],
+    tags: Sequence[str],
+    id_: str,
+    reverse: bool,
+    image: Path | None,
+    back_image: Path | None,
+    as_json: bool,
+) -> None:
+    """Add a card. Without --front or --cloze, opens a form with a preview."""
+    if front and cloze:
+        raise UserError("Give --front or --cloze, not both.")
+    if len(decks) > 1 or len(topics) > 1:
+        raise UserError("A card has one deck and one topic. Use --tag for more labels.")
+    card = NewCard(
+        (front or cloze or "").replace("\r\n", "\n"),
+        back.replace("\r\n", "\n"),
+        "".join(decks),
+        "".join(topics),
+        names_in(*tags),
+        reverse,
+        id_.strip(),
+        image,
+        back_image,
+    )
+    if front is None and cloze is None:
+        _open_form(card)
+    if cloze and "cloze" not in card.fields:
+        raise UserError("Mark what to hide in --cloze, like {{c1::this}}.")
+    with opened() as (collection, _):
+        note = add_card(collection, card)
+        for fault in note_faults(note, collection.folders):
+            say(str(fault))
+    if as_json:
+        ids = [card.id for card in note.cards]
+        print_json({"id": note.id, "cards": ids, "path": note.path, "line": note.line})
+    else:
+        click.echo(f"Added {note.id} at {note.path}:{note.line}.")
+
+
+def _open_form(start: NewCard) -> None:
+    from studytool.cli.screens import has_terminal, run_app
+
+    def form() -> "BaseScreen":
+        from studytool.tui.add_screen import AddScreen
+
+        return AddScreen(start)
+
+    if not has_terminal():
+        raise UserError("The form needs a terminal. Give --front and --back, or --cloze.")
+    run_app((), (), screen=form)

@@ -1,0 +1,52 @@
+"""`studytool attach`."""
+
+import click
+
+from studytool.authoring.mending import attach_history
+from studytool.cli.common import json_option, opened, print_json
+from studytool.content.numbers import counted
+from studytool.errors import UserError
+from studytool.scheduling.days import date_of
+from studytool.store.collection import Collection
+
+
+@click.command("attach")
+@click.argument("gone", metavar="[OLD", required=False)
+@click.argument("target", metavar="NEW]", required=False)
+@json_option
+def command(gone: str | None, target: str | None, as_json: bool) -> None:
+    """Give the history of a card that has gone to its renamed card. Alone, list such histories."""
+    with opened() as (collection, _):
+        if gone and target:
+            card = attach_history(collection, gone, target)
+            reviews = sum(collection.catalogue.state(c.id).reviews for c in card.note.cards)
+            if as_json:
+                print_json({"id": card.note.id, "reviews": reviews})
+            else:
+                click.echo(f"{card.note.id} now has {counted(reviews, 'review')}.")
+        elif gone:
+            raise UserError(f"Name the card that is to have it: studytool attach {gone} NEW.")
+        elif as_json:
+            print_json(orphans_of(collection))
+        else:
+            click.echo(listed(orphans_of(collection)) or "Every history has its card.")
+
+
+def orphans_of(collection: Collection) -> list[dict[str, object]]:
+    return [
+        {"id": id_, "reviews": state.reviews, "last": _last_day(collection, id_, state.last_day)}
+        for id_, state in collection.catalogue.orphans().items()
+    ]
+
+
+def listed(orphans: list[dict[str, object]], most: int | None = None) -> str:
+    lines = [f"  {o['id']}  reviews: {o['reviews']}, the last on {o['last']}" for o in orphans]
+    if most and len(lines) > most:
+        lines[most:] = [f"  ...and {len(lines) - most:,} more, which `studytool attach` lists"]
+    lead = "These cards have gone, and their history is kept:"
+    fix = "If one was renamed, run `studytool attach OLD NEW`."
+    return "\n".join([lead, *lines, fix]) if lines else ""
+
+
+def _last_day(collection: Collection, card_id: str, day: int) -> str:
+    return date_of(day or collection.history_of(card_id)[-1].day).isoformat()  # 0 after a reset
