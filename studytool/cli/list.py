@@ -1,14 +1,15 @@
 """`studytool list`."""
 
+import sys
 from collections.abc import Sequence
 
 import click
-from rich.cells import cell_len, set_cell_size
 
 from studytool.cli.common import json_option, opened, print_json, say, scope_options, text_width
-from studytool.content.note import Card
 from studytool.scheduling.days import date_of
-from studytool.scheduling.state import CardState
+from studytool.store.catalogue import Catalogue
+from studytool.store.query import Term, terms_in
+from studytool.store.search import STATES, Search
 
 WIDEST_ID = 36
 
@@ -16,54 +17,69 @@ WIDEST_ID = 36
 @click.command("list")
 @click.argument("text", nargs=-1)
 @scope_options
-@click.option("--suspended", is_flag=True, help="Only suspended cards.")
+@click.option("--tag", "tags", multiple=True, metavar="NAME", help="Only cards with this tag.")
+@click.option(
+    "--state",
+    "states",
+    multiple=True,
+    type=click.Choice(STATES, case_sensitive=False),
+    help="Only cards in this state.",
+)
+@click.option("--suspended", is_flag=True, help="The same as --state suspended.")
 @json_option
 def command(
-    text: Sequence[str], decks: Sequence[str], topics: Sequence[str], suspended: bool, as_json: bool
+    text: Sequence[str],
+    decks: Sequence[str],
+    topics: Sequence[str],
+    tags: Sequence[str],
+    states: Sequence[str],
+    suspended: bool,
+    as_json: bool,
 ) -> None:
-    """List the cards, or those that hold every word of TEXT."""
-    words = " ".join(text).casefold().split()
+    """List the cards, or those that hold every word of TEXT.
+
+    TEXT may also hold filters, as in the browser: deck:NAME, topic:NAME, tag:NAME, is:STATE.
+    """
+    terms = terms_in(" ".join(text)) + [Term("tag", tag.casefold()) for tag in tags]
+    terms += [Term("is", state) for state in (*states, *["suspended"] * suspended)]
     with opened(decks, topics) as (collection, scope):
-        found = [
-            (card, state)
-            for card, state in collection.catalogue.cards(scope)
-            if (state.suspended or not suspended) and _holds(card, words)
-        ]
-    if as_json:
-        print_json([_described(card, state) for card, state in found])
-    elif found:
-        _print_table(found)
-    else:
-        say("No card matches.")
+        search = Search(collection.db, scope, collection.today)
+        found = search.find(terms)
+        if as_json:
+            print_json([_described(search, number) for number in found])
+        elif found:
+            _print_table(search, found, collection.catalogue)
+        else:
+            say("No card matches.")
 
 
-def _holds(card: Card, words: Sequence[str]) -> bool:
-    note = card.note
-    text = " ".join([card.id, note.topic, *note.texts, *note.tags]).casefold()
-    return all(word in text for word in words)
-
-
-def _described(card: Card, state: CardState) -> dict[str, object]:
+def _described(search: Search, number: int) -> dict[str, object]:
+    labels, due_day = search.labels(number), search.due_days[number]
     return {
-        "id": card.id,
-        "deck": card.note.deck,
-        "topic": card.note.topic,
-        "generated": card.is_skill,
-        "tags": card.note.tags,
-        "state": "suspended" if state.suspended else state.phase,
-        "due": None if state.is_new else date_of(state.due_day).isoformat(),
+        "id": search.ids[number],
+        "deck": labels.deck,
+        "topic": labels.topic,
+        "generated": bool(labels.is_skill),
+        "tags": labels.tags,
+        "state": labels.status,
+        "due": date_of(due_day).isoformat() if due_day else None,
     }
 
 
-def _print_table(found: Sequence[tuple[Card, CardState]]) -> None:
-    from studytool.render.terminal_text import one_line
+def _print_table(search: Search, found: Sequence[int], catalogue: Catalogue) -> None:
+    from rich.cells import cell_len, set_cell_size
 
-    id_width, width = min(WIDEST_ID, max(cell_len(card.id) for card, _ in found)), text_width()
-    for card, state in found:
-        status = "new" if state.is_new else date_of(state.due_day).isoformat()
-        lead = f"{card.id}{' ' * (id_width - cell_len(card.id))}  "
-        lead += f"{'suspended' if state.suspended else status:10}  "
-        question, room = one_line(card.question), max(12, width - cell_len(lead))
-        if cell_len(question) > room:
-            question = set_cell_size(question, room - 1) + "…"
-        click.echo(lead + question)
+    from studytool.render.headline import headline
+
+    id_width = min(WIDEST_ID, max(cell_len(search.ids[number]) for number in found))
+    width = text_width()
+    for number in found:
+        if card := catalogue.card(search.ids[number]):
+            lead = (
+                f"{card.id}{' ' * (id_width - cell_len(card.id))}  {search.standing(number):10}  "
+            )
+            question, room = headline(card.question), max(12, width - cell_len(lead))
+            if cell_len(question) > room:
+                question = set_cell_size(question, room - 1) + "…"
+            sys.stdout.write(f"{lead}{question}\n")
+    sys.stdout.flush()

@@ -7,6 +7,8 @@ import click
 from studytool.cli.common import opened, scope_options
 from studytool.content.numbers import counted
 from studytool.errors import UserError
+from studytool.store.query import Term
+from studytool.store.search import Search
 
 
 @click.command("unsuspend")
@@ -21,10 +23,8 @@ def command(
         raise UserError("Name the cards, or pass --all. `studytool list --suspended` shows them.")
     with opened(decks, topics) as (collection, scope):
         named = {collection.catalogue.find(typed).id for typed in card_ids}
-        chosen = [
-            card.id
-            for card, state in collection.catalogue.cards(scope)
-            if state.suspended and (every or card.id in named)
-        ]
+        search = Search(collection.db, scope, collection.today)
+        suspended = [search.ids[number] for number in search.find([Term("is", "suspended")])]
+        chosen = [card_id for card_id in suspended if every or card_id in named]
         collection.record([collection.event(card_id, "unsuspend") for card_id in chosen])
     click.echo(f"{counted(len(chosen), 'card')} back in review.")

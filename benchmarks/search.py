@@ -1,0 +1,78 @@
+"""The browser's search beside a bare Textual app, through a pty at 80x24.
+
+python benchmarks/search.py [--cards N] [--json]
+"""
+
+import argparse
+import json
+import statistics
+import sys
+import tempfile
+from pathlib import Path
+
+from decks import fill
+from review import BARE, launch
+from terminal import Terminal
+
+BROWSE = [sys.executable, "-P", "-m", "studytool", "browse"]
+OPEN = "Type to search"
+SEARCHES = {
+    "common words": ("mean values stray", "typically shrinks data"),
+    "rare words": ("c4242 4242", "surrogate gini", "big/c777 far"),
+    "absent words": ("zebra quagga", "values meant", "how farther"),
+    "filters": ("is:due stray", "deck:big is:new 12"),
+}
+LAUNCHES = 5
+QUIET = 0.06  # seconds that end a redraw; a quick typist leaves about 0.1 between keys
+BACKSPACE = "\x7f"
+
+
+def opening(home: Path) -> dict[str, tuple[float, float]]:
+    """Medians. The programs take turns, so that they meet the same load."""
+    rounds = [
+        (launch(BROWSE, home, OPEN), launch(BARE, home, "ready")) for _ in range(LAUNCHES + 1)
+    ]
+    ours, bare = map(statistics.median, zip(*rounds[1:], strict=True))
+    return {"open": (ours, bare)}
+
+
+def typing(home: Path) -> dict[str, tuple[float, float]]:
+    """95th percentiles, from a key to the last byte drawn. Each search is typed, then deleted."""
+    results = {}
+    with Terminal(BROWSE, {"STUDYTOOL_HOME": str(home)}) as browser, Terminal(BARE, {}) as bare:
+        for terminal, text in ((bare, "ready"), (browser, OPEN)):
+            terminal.wait_for(text)
+            terminal.drain(1)
+        for name, texts in SEARCHES.items():
+            keys = "".join(text + BACKSPACE * len(text) for text in texts)
+            times = [(keystroke(browser, key), keystroke(bare, "x")) for key in keys]
+            ours, floor = (statistics.quantiles(t, n=20)[-1] for t in zip(*times, strict=True))
+            results[f"{name}, p95"] = (ours, floor)
+    return results
+
+
+def keystroke(terminal: Terminal, key: str) -> float:
+    terminal.drain(0)
+    terminal.send(key)
+    first_byte, _ = terminal.wait_for("\x1b")  # so that a slow redraw is never taken for none
+    return max(first_byte, terminal.drain(QUIET)[0])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--cards", type=int, default=100_000)
+    parser.add_argument("--json", action="store_true")
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        home = Path(folder, "home")
+        fill(home, arguments.cards)
+        results = opening(home) | typing(home)
+    if arguments.json:
+        print(json.dumps({name: ours / floor for name, (ours, floor) in results.items()}))
+        return
+    for name, (ours, floor) in results.items():
+        print(f"{name:26}{ours * 1000:7.1f} ms   bare {floor * 1000:6.1f} ms   {ours / floor:.2f}x")
+
+
+if __name__ == "__main__":
+    main()

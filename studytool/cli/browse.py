@@ -1,0 +1,29 @@
+"""`studytool browse`."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import click
+
+from studytool.cli.common import scope_options
+from studytool.cli.screens import has_terminal, run_app
+from studytool.errors import UserError
+
+if TYPE_CHECKING:
+    from studytool.tui.base_screen import BaseScreen
+
+
+@click.command("browse")
+@click.argument("text", nargs=-1)
+@scope_options
+def command(text: Sequence[str], decks: Sequence[str], topics: Sequence[str]) -> None:
+    """Search the cards as you type, see their history, and suspend, reset or edit them."""
+    if not has_terminal():
+        raise UserError("This needs a terminal. In a script, use `list` and `show`.")
+
+    def browser() -> "BaseScreen":
+        from studytool.tui.browser_screen import BrowserScreen
+
+        return BrowserScreen(" ".join(text))
+
+    run_app(decks, topics, screen=browser)
