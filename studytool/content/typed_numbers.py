@@ -113,7 +113,7 @@ def _evaluate(node: ast.expr, literals: list[Fraction]) -> Fraction:
             return _power(_evaluate(left, literals), _evaluate(right, literals))
         case ast.BinOp(left=left, op=op, right=right) if type(op) in _OPERATORS:
             value = _OPERATORS[type(op)](_evaluate(left, literals), _evaluate(right, literals))
-            if _bits(value) > MAX_BITS:
+            if bits(value) > MAX_BITS:
                 raise Unreadable(_TOO_LARGE)
             return value
         case ast.Call(func=ast.Name(id=name), args=[argument], keywords=[]) if name in _FUNCTIONS:
@@ -127,10 +127,10 @@ def _evaluate(node: ast.expr, literals: list[Fraction]) -> Fraction:
 def _power(base: Fraction, exponent: Fraction) -> Fraction:
     if exponent.denominator != 1:
         raise Unreadable("Powers must be whole numbers. Work that one out and type the result.")
-    if _bits(base) * abs(exponent) > MAX_BITS:
+    if bits(base) * abs(exponent) > MAX_BITS:
         raise Unreadable(_TOO_LARGE)
     return base ** int(exponent)
 
 
-def _bits(value: Fraction) -> int:
+def bits(value: Fraction) -> int:
     return max(value.numerator.bit_length(), value.denominator.bit_length())
