@@ -2,6 +2,7 @@ import os
 import shutil
 
 import pytest
+from editor_support import Editor
 from hypothesis import settings
 from support import Clock
 
@@ -35,3 +36,8 @@ def browser():
     quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=quiet)
+
+
+@pytest.fixture
+def editor(tmp_path, monkeypatch):
+    return Editor(tmp_path, monkeypatch)

@@ -1,5 +1,6 @@
 """Helpers that many tests share."""
 
+import base64
 import itertools
 import json
 from datetime import datetime
@@ -78,3 +79,8 @@ def run_json(command, *arguments):
     result = run(command, "--json", *arguments)
     assert result.exit_code == 0, result.output
     return json.loads(result.stdout)
+
+
+PNG = base64.b64decode(
+    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
+)

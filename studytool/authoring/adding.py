@@ -19,6 +19,7 @@ from studytool.files import write_atomically
 from studytool.store.card_files import is_built_in
 from studytool.store.collection import Collection
 from studytool.store.delivery import one_writer
+from studytool.store.indexing import in_body
 
 DEFAULT_DECK, DEFAULT_TOPIC = "mine", "general"
 
@@ -130,7 +131,7 @@ def _identified(collection: Collection, card: NewCard) -> NewCard:
     note, catalogue = card.as_note(), collection.catalogue
     twins = collection.db.execute(
         "SELECT notes.id FROM cards JOIN notes ON notes.id = note WHERE deck = ? AND topic = ?"
-        " AND json_extract(body, '$.front') = ? AND ifnull(json_extract(body, '$.back'), '') = ?",
+        f" AND {in_body('front')} = ? AND {in_body('back')} = ?",
         (card.deck, card.topic, note.front, note.back),
     )
     if twin := twins.fetchone():

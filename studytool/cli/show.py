@@ -56,7 +56,7 @@ def _problem(
     question = whole_question(problem)
     return (
         [Heading(f"{card.id} --seed {seed} --level {level}"), *question],
-        [Heading("Answer"), *solution(problem)],
+        [Heading("Answer"), *solution(problem), *[card.note.remark] * bool(card.note.remark)],
         {
             "seed": seed,
             "level": level,

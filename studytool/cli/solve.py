@@ -84,10 +84,10 @@ def command(
     full: bool, places: int | None, html: Path | None, as_json: bool, **options: Any
 ) -> None:
     """Fit a tree to your own table, and show the working."""
+    from studytool.collector import collector_paused
     from studytool.solving.dataset import load_dataset, load_queries
     from studytool.solving.request import Request
     from studytool.solving.solution import rows_to_grow, solution_json, solve
-    from studytool.trees.collector import collector_paused
 
     click.get_current_context().with_resource(collector_paused())
     request = Request(**options)

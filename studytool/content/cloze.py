@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from studytool.content.markup import EMPHASIS_OFF, EMPHASIS_ON, Span, spans
 
@@ -29,9 +30,10 @@ class Deletion:
         return self.inside is not None and self.inside.latex is not None
 
 
-def numbers(text: str) -> list[int]:
+@lru_cache(maxsize=4096)  # asked once to check a note, and again to list its cards
+def numbers(text: str) -> tuple[int, ...]:
     """One for each card that the text makes."""
-    return sorted({deletion.number for deletion in _deletions(_parse(text))})
+    return tuple(sorted({deletion.number for deletion in _deletions(_parse(text))}))
 
 
 def rewrite(text: str, write: Callable[[Deletion, str], str]) -> str:

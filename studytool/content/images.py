@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import cast
 from urllib.parse import unquote
 
 from studytool.content.markup import spans
 from studytool.content.note import Card
+from studytool.content.numeric.spec import Spec, question
 from studytool.errors import UserError
 
 MEDIA_TYPES = {
@@ -32,8 +34,9 @@ def images_of(card: Card, *, revealed: bool) -> list[str]:
     note = card.note
     if revealed:
         return images_in(note.texts)
-    options = note.items if note.kind in ("choice", "order") else ()
-    return images_in([note.numeric["front"] if note.numeric else card.question, *options])
+    if note.numeric:
+        return images_in(template["text"] for template in question(cast(Spec, note.numeric)))
+    return images_in([card.question, *(note.items if note.kind in ("choice", "order") else ())])
 
 
 def image_file(written: str, card_file: Path, folders: Iterable[Path] = ()) -> Path:

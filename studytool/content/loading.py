@@ -36,6 +36,8 @@ SHAPES: dict[frozenset[str], Kind] = {
     frozenset({"front", "checklist"}): "explain",
     frozenset({"generator", "title"}): "skill",
 }
+_NOT_IN_NAME, _NOT_IN_ID = re.compile("[\n\t]"), re.compile("[\n\t/#]")
+_IS_PROSE = dict.fromkeys(PROSE_FIELDS, True) | dict.fromkeys(LABEL_FIELDS, False)
 _SHAPING = frozenset[str]().union(*SHAPES)
 
 
@@ -82,7 +84,7 @@ def _load_document(source: Source, document: yaml.Node, loaded: CardFile) -> Non
     header = source.fields(document, FILE_FIELDS)
     if "deck" not in header:
         raise SourceError(line_of(document), "name the deck with a first line like 'deck: stats'")
-    deck = _name(source, header["deck"], forbidden="/#")
+    deck = _name(source, header["deck"], in_id=True)
     topic = _name(source, header["topic"]) if "topic" in header else printable(loaded.path.stem)
     tags = source.words(header["tags"]) if "tags" in header else []
     cards = header.get("cards")
@@ -92,38 +94,63 @@ def _load_document(source: Source, document: yaml.Node, loaded: CardFile) -> Non
         raise SourceError(line_of(cards), "start each card with '- ', as in '- id: first-card'")
     shared = Note("", deck, topic, "basic", "", tags=tags, path=str(loaded.path))
     for card in dict.fromkeys(cards.value):  # an alias repeats a node; read it once
+        errors: list[SourceError] = []
         try:
-            loaded.notes.append(_note(source, card, shared))
+            fields = source.fields(card, CARD_FIELDS, errors)
+            values = _values(source, fields, shared, errors)
+            is_readable = not errors
+            if "id" not in fields or fields["id"].value == "":
+                errors.append(SourceError(line_of(card), NO_ID))
+            if is_readable:
+                note = _note(source, fields, values, shared, line_of(card))
+                loaded.notes += [] if errors else [note]
         except SourceError as error:
-            loaded.report(error.line, str(error))
+            errors.append(error)
+        for found in errors:
+            loaded.report(found.line, str(found))
 
 
-def _note(source: Source, card: yaml.Node, shared: Note) -> Note:
-    """`shared` holds what the file says of all its cards."""
-    fields, line, deck = source.fields(card, CARD_FIELDS), line_of(card), shared.deck
-    if "id" not in fields or fields["id"].value == "":
-        raise SourceError(line, NO_ID)
-    is_numeric = not fields.keys().isdisjoint(("given", "answer", "parts"))
-    values: dict[str, Any] = {"topic": shared.topic, "tags": shared.tags}
+def _values(
+    source: Source, fields: dict[str, yaml.Node], shared: Note, errors: list[SourceError]
+) -> dict[str, Any]:
+    """Each field by itself, so that all of a card's faults are found at once."""
+    deck = shared.deck
+    values: dict[str, Any] = {"id": "", "topic": shared.topic, "tags": shared.tags}
     for name, node in fields.items():
-        if name in PROSE_FIELDS or name in LABEL_FIELDS:
-            if text := source.text(node, prose=name in PROSE_FIELDS):
-                values[name] = text
-        elif name == "id":
-            values[name] = f"{deck}/{_name(source, node, forbidden='/#')}"
-        elif name == "topic":
-            values[name] = _name(source, node)
-        elif name == "tags":
-            values[name] = list(dict.fromkeys([*shared.tags, *source.words(node)]))
-        elif name in WORD_FIELDS:
-            values[name] = [id_ if "/" in id_ else f"{deck}/{id_}" for id_ in source.words(node)]
-        elif name in FLAG_FIELDS:
-            values[name] = source.flag(node)
-        elif name in NUMERIC_FIELDS and not is_numeric:
-            raise SourceError(
-                line_of(node), f"'{name}' needs 'given' and 'answer'; or use 'remark'"
-            )
-    kind = _numeric(source, fields, values) if is_numeric else _shaped(source, fields, values)
+        try:
+            if name in _IS_PROSE:
+                if text := source.text(node, prose=_IS_PROSE[name]):
+                    values[name] = text
+            elif name == "id" and node.value != "":
+                values[name] = f"{deck}/{_name(source, node, in_id=True)}"
+            elif name == "topic":
+                values[name] = _name(source, node)
+            elif name == "tags":
+                values[name] = list(dict.fromkeys([*shared.tags, *source.words(node)]))
+            elif name in WORD_FIELDS:
+                values[name] = [n if "/" in n else f"{deck}/{n}" for n in source.words(node)]
+            elif name in LIST_FIELDS:
+                values[name] = _items(source, name, node)
+            elif name in FLAG_FIELDS:
+                values[name] = source.flag(node)
+            elif name in NUMERIC_FIELDS and not _is_numeric(fields):
+                raise SourceError(
+                    line_of(node), f"'{name}' needs 'given' and 'answer'; or use 'remark'"
+                )
+        except SourceError as error:
+            errors.append(error)
+    return values
+
+
+def _is_numeric(fields: dict[str, yaml.Node]) -> bool:
+    return "given" in fields or "answer" in fields or "parts" in fields
+
+
+def _note(
+    source: Source, fields: dict[str, yaml.Node], values: dict[str, Any], shared: Note, line: int
+) -> Note:
+    """`shared` holds what the file says of all its cards."""
+    kind = _numeric(source, fields, values) if _is_numeric(fields) else _shaped(fields, values)
     if kind is None:
         raise SourceError(
             line,
@@ -133,12 +160,12 @@ def _note(source: Source, card: yaml.Node, shared: Note) -> Note:
     if values.get("reverse") and kind != "basic":
         wanted = "only a card with just a 'front' and a 'back' can be reversed; remove this line"
         raise SourceError(line_of(fields["reverse"]), wanted)
-    return Note(deck=deck, kind=kind, path=shared.path, line=line, **values)
+    return Note(deck=shared.deck, kind=kind, path=shared.path, line=line, **values)
 
 
-def _shaped(source: Source, fields: dict[str, yaml.Node], values: dict[str, Any]) -> Kind | None:
+def _shaped(fields: dict[str, yaml.Node], values: dict[str, Any]) -> Kind | None:
     """The kind that the fields make, if any. Renames `values` to the fields of a Note."""
-    kind = SHAPES.get(_SHAPING.intersection(values).union(fields.keys() & LIST_FIELDS))
+    kind = SHAPES.get(_SHAPING.intersection(values))
     if kind == "basic":
         return kind if "back" in values else None
     if kind == "cloze":
@@ -147,7 +174,8 @@ def _shaped(source: Source, fields: dict[str, yaml.Node], values: dict[str, Any]
     elif kind == "skill":
         values["front"] = values.pop("title")
     elif kind:
-        items, values["reasons"] = _items(source, fields)
+        name = next(name for name in LIST_FIELDS if name in values)
+        items, values["reasons"] = values.pop(name)
         values["items"] = [values.pop("right"), *items] if kind == "choice" else items
     return kind
 
@@ -166,10 +194,9 @@ def _numeric(source: Source, fields: dict[str, yaml.Node], values: dict[str, Any
     return "skill"
 
 
-def _items(source: Source, fields: dict[str, yaml.Node]) -> tuple[list[str], list[str]]:
+def _items(source: Source, name: str, listed: yaml.Node) -> tuple[list[str], list[str]]:
     """The steps or the checklist; or the wrong options, with the reason for each."""
-    name = next(name for name in LIST_FIELDS if name in fields)
-    listed, fewest = fields[name], 2 if name == "steps" else 1
+    fewest = 2 if name == "steps" else 1
     if not isinstance(listed, yaml.SequenceNode) or not fewest <= len(listed.value) <= MAX_ITEMS:
         wanted = f"'{name}' needs {fewest} to {MAX_ITEMS} entries, each starting with '- '"
         raise SourceError(line_of(listed), wanted)
@@ -197,10 +224,10 @@ def _check_cloze(text: str, line: int) -> None:
         raise SourceError(line, str(error)) from None
 
 
-def _name(source: Source, node: yaml.Node, forbidden: str = "") -> str:
+def _name(source: Source, node: yaml.Node, *, in_id: bool = False) -> str:
     name = source.text(node)
-    if not re.fullmatch(rf"[^\n\t{forbidden}]{{1,{MAX_NAME_LENGTH}}}", name):
-        without = f", without {' or '.join(forbidden)}" if forbidden else ""
+    if not 0 < len(name) <= MAX_NAME_LENGTH or (_NOT_IN_ID if in_id else _NOT_IN_NAME).search(name):
+        without = ", without / or #" * in_id
         raise SourceError(
             line_of(node), f"give a name of 1 to {MAX_NAME_LENGTH} characters on one line{without}"
         )

@@ -3,6 +3,8 @@
 import difflib
 import re
 from collections.abc import Collection
+from contextlib import suppress
+from functools import lru_cache
 
 import yaml
 
@@ -36,10 +38,24 @@ def line_of(node: yaml.Node) -> int:
     return int(node.start_mark.line) + 1
 
 
+@lru_cache  # one slip may be repeated on every card
+def _unknown_field(name: str, allowed: tuple[str, ...]) -> str:
+    guess = difflib.get_close_matches(name, allowed, n=1)
+    fix = f"did you mean '{guess[0]}'?" if guess else f"use {', '.join(allowed)}"
+    return f"unknown field '{name}'; {fix}"
+
+
 class _Loader(yaml.CBaseLoader):
     """The C composer recurses, and would crash the process on deep enough nesting."""
 
-    depth = 0
+    __slots__ = ("depth",)
+
+    def __init__(self, text: str) -> None:
+        super().__init__(text)
+        self.depth = 0
+
+    def resolve(self, kind: object, value: object, implicit: object) -> str:
+        return ""  # every value is text, so no tag is needed
 
     def descend_resolver(self, current_node: yaml.Node | None, current_index: object) -> None:
         self.depth += 1
@@ -53,6 +69,7 @@ class _Loader(yaml.CBaseLoader):
 class Source:
     def __init__(self, text: str) -> None:
         self._text = text
+        self._has_anchors = "&" in text and "*" in text
         self._read: set[yaml.Node] = set()
         self._repeated = 0
 
@@ -66,38 +83,54 @@ class Source:
             line = self._text.count("\n", 0, found.start() if found else 0) + 1
             raise SourceError(line, "there is a control character here; delete it") from None
 
-    def fields(self, node: yaml.Node, allowed: Collection[str]) -> dict[str, yaml.Node]:
+    def fields(
+        self, node: yaml.Node, allowed: Collection[str], errors: list[SourceError] | None = None
+    ) -> dict[str, yaml.Node]:
+        """Given `errors`, a bad key is added to them and passed over, rather than raised."""
         if not isinstance(node, yaml.MappingNode):
             raise SourceError(line_of(node), f"expected lines like '{next(iter(allowed))}: ...'")
-        fields: dict[str, yaml.Node] = {}
+        with suppress(TypeError):  # a key that is not text
+            fields: dict[str, yaml.Node] = {k.value: v for k, v in node.value if k.value in allowed}
+            if len(fields) == len(node.value):
+                return fields
+        fields = {}
         lines: dict[str, int] = {}
-        for key, value in node.value:
+        for key, value in node.value[:MAX_LIST_LENGTH]:
             name, line = key.value.lower() if isinstance(key.value, str) else "", line_of(key)
             if name not in allowed:
-                guess = difflib.get_close_matches(name, allowed, n=1)
-                fix = f"did you mean '{guess[0]}'?" if guess else f"use {', '.join(allowed)}"
-                raise SourceError(line, f"unknown field '{name[:40]}'; {fix}")
-            if name in fields:
-                raise SourceError(
-                    line,
+                fault = _unknown_field(name[:40], tuple(allowed))
+            elif name in fields:
+                fault = (
                     f"'{name}' is given twice, on lines {lines[name]} and {line}; "
-                    "remove one, or start the next card with '- '",
+                    "remove one, or start the next card with '- '"
                 )
-            fields[name], lines[name] = value, line
+            else:
+                fields[name], lines[name] = value, line
+                continue
+            if errors is None:
+                raise SourceError(line, fault)
+            errors.append(SourceError(line, fault))
         return fields
 
     def text(self, node: yaml.Node, *, prose: bool = False) -> str:
         """In `prose`, a # after the value is more likely lost text than a comment."""
+        if self._has_anchors:
+            self._count_if_repeated(node)
+        value, start, end = node.value, node.start_mark.index, node.end_mark.index
+        # Most values are exactly the rest of their line, so that YAML has lost nothing.
+        if (
+            isinstance(value, str)
+            and len(value) == end - start <= MAX_TEXT_LENGTH
+            and self._text[end : end + 1] == "\n"
+            and value.isprintable()
+        ):
+            return value
         line = line_of(node)
-        if node in self._read:
-            self._count_repeat(node)
-        self._read.add(node)
         if not isinstance(node, yaml.ScalarNode):
             shape = "a list" if isinstance(node, yaml.SequenceNode) else "fields"
             raise SourceError(line, f"YAML reads this as {shape}, not as text; {QUOTE_IT}")
         if len(node.value) > MAX_TEXT_LENGTH:
             raise SourceError(line, f"over {MAX_TEXT_LENGTH:,} characters; split the card")
-        start, end = node.start_mark.index, node.end_mark.index
         opener = self._text[start:end][:1]
         if opener in ("!", "&"):
             raise SourceError(
@@ -134,9 +167,10 @@ class Source:
             raise SourceError(line_of(node), f"give at most {MAX_LIST_LENGTH} short entries")
         return [word for word in words if word]
 
-    def _count_repeat(self, node: yaml.Node) -> None:
-        self._repeated += max(10, len(node.value))
-        if self._repeated > MAX_REPEATED and "&" in self._text:
+    def _count_if_repeated(self, node: yaml.Node) -> None:
+        self._repeated += max(10, len(node.value)) * (node in self._read)
+        self._read.add(node)
+        if self._repeated > MAX_REPEATED:
             raise FileRefused(
                 line_of(node),
                 f"aliases repeat over {MAX_REPEATED:,} characters; write the text out instead",

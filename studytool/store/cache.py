@@ -7,7 +7,7 @@ from studytool import __version__
 from studytool.scheduling.state import CardState
 from studytool.store.database import connect, use_wal, writing
 
-LAYOUT = 4  # raise when the tables, or how card files are read, change
+LAYOUT = 5  # raise when the tables, or how card files are read, change
 STATE_COLUMNS = ", ".join(CardState._fields)
 _STATE_DEFINITIONS = ", ".join(
     f"{name} DEFAULT {value!r}" for name, value in CardState()._asdict().items()
@@ -45,6 +45,9 @@ class Cache:
     def __init__(self, path: Path) -> None:
         self.db = connect(path)
         try:
+            # Both shorten the first indexing of a large collection.
+            self.db.execute("PRAGMA page_size = 16384")
+            self.db.execute("PRAGMA cache_size = -16000")
             use_wal(self.db)
             self.db.execute("PRAGMA synchronous = NORMAL")
             if not self._is_current():

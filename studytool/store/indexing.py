@@ -5,10 +5,22 @@ import sqlite3
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from studytool.collector import collector_paused
 from studytool.content.markup import printable
 from studytool.content.note import Note
 from studytool.files import stamp_of
+from studytool.progress import tracked
 from studytool.scheduling.queue import LAST
+
+_AMONG = "IN (SELECT value FROM json_each(?))"
+_INSERT_NOTE = "INSERT INTO notes VALUES (?, ?, 0, ?, ?, ?, ?, ?, ?)"
+_NOTES_IN_FILE = "SELECT id FROM notes WHERE path = ?"
+_to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+
+
+def in_body(field: str) -> str:
+    """SQL for one field of a note."""
+    return f"json_extract(body, '$[{Note._fields.index(field)}]')"
 
 
 def outdated(db: sqlite3.Connection, files: Mapping[str, str]) -> dict[str, str | None]:
@@ -24,64 +36,79 @@ def reindex(db: sqlite3.Connection, files: Mapping[str, str]) -> set[str]:
     """Call inside a transaction. Returns the cards whose former ids may have changed."""
     from studytool.content.loading import load_file  # YAML is not needed on most days
 
-    changes = outdated(db, files)
-    touched: set[str] = set()
-    for name in changes:
-        touched.update(id_ for (id_,) in db.execute("SELECT id FROM notes WHERE path = ?", (name,)))
-        for table in ("files", "faults", "notes"):
-            db.execute(f"DELETE FROM {table} WHERE path = ?", (name,))
-    for path, key in files.items():
-        if stamp := changes.get(name := printable(path)):
-            loaded = load_file(Path(path))
+    changes, renamed = outdated(db, files), set[str]()
+    shared = db.execute("SELECT id FROM notes WHERE shadowed").fetchall()
+    with collector_paused():
+        for name in changes:
+            renamed |= _forget(db, name)
+        changed = {path: stamp for path in files if (stamp := changes.get(printable(path)))}
+        for path, stamp in tracked(changed.items(), "Reading card files"):
+            name, key, loaded = printable(path), printable(files[path]), load_file(Path(path))
             db.execute("INSERT INTO files VALUES (?, ?)", (name, stamp))
-            db.executemany(
-                "INSERT INTO faults VALUES (?, ?, ?)",
-                [(name, fault.line, fault.message) for fault in loaded.faults],
-            )
-            rows = (_row(n, name, f"{printable(key)} {i:07}") for i, n in enumerate(loaded.notes))
-            db.executemany("INSERT INTO notes VALUES (?, ?, 0, ?, ?, ?, ?, ?, ?)", rows)
-            touched.update(note.id for note in loaded.notes)
-    return _relink(db, touched)
-
-
-def _row(note: Note, path: str, position: str) -> tuple[object, ...]:
-    words = " ".join([note.id, note.topic, *note.tags, *note.texts]).casefold()
-    body = json.dumps(
-        {name: value for name, value in zip(Note._fields, note, strict=True) if value}
-    )
-    return note.id, position, note.override, json.dumps(note.tags), words, path, note.line, body
+            faults = [(name, fault.line, fault.message) for fault in loaded.faults]
+            db.executemany("INSERT INTO faults VALUES (?, ?, ?)", faults)
+            placed = [(f"{key} {index:07}", note) for index, note in enumerate(loaded.notes)]
+            db.executemany(_INSERT_NOTE, [_row(name, *entry) for entry in placed])
+            renamed |= _link(db, placed)
+        shared += db.execute("SELECT id FROM notes GROUP BY id HAVING count(*) > 1")
+        return renamed | _settle(db, [id_ for (id_,) in shared])
 
 
 def note_from(body: str) -> Note:
-    return Note(**json.loads(body))
+    return Note._make(json.loads(body))
 
 
-def _relink(db: sqlite3.Connection, note_ids: Iterable[str]) -> set[str]:
-    """Point the cards of these notes at whichever note now holds each id, if any does."""
-    chosen, ids = "IN (SELECT value FROM json_each(?))", (json.dumps(list(note_ids)),)
-    their_cards = f"card IN (SELECT id FROM cards WHERE note {chosen})"
-    renamed = {card for (card,) in db.execute(f"SELECT card FROM aliases WHERE {their_cards}", ids)}
-    db.execute(f"DELETE FROM aliases WHERE {their_cards}", ids)
-    db.execute(f"UPDATE cards SET note = NULL, deck = NULL, topic = NULL WHERE note {chosen}", ids)
+def _row(path: str, position: str, note: Note) -> tuple[object, ...]:
+    words = " ".join([note.id, note.topic, *note.tags, *note.texts]).casefold()
+    tags = _to_json(note.tags) if note.tags else "[]"
+    return note.id, position, int(note.override), tags, words, path, note.line, _to_json(note)
+
+
+def _forget(db: sqlite3.Connection, path: str) -> set[str]:
+    """Takes a file out of the index. Returns those of its cards that had former ids."""
+    renamed = _unlink(db, [id_ for (id_,) in db.execute(_NOTES_IN_FILE, (path,))])
+    for table in ("files", "faults", "notes"):
+        db.execute(f"DELETE FROM {table} WHERE path = ?", (path,))
+    return renamed
+
+
+def _settle(db: sqlite3.Connection, note_ids: list[str]) -> set[str]:
+    """Gives the cards of each id that notes share, or did share, to the note that now wins."""
+    renamed, ids = _unlink(db, note_ids), (_to_json(note_ids),)
     db.execute(
         "UPDATE notes SET shadowed = rowid != (SELECT rowid FROM notes AS first"
-        f" WHERE first.id = notes.id ORDER BY override DESC, position LIMIT 1) WHERE id {chosen}",
+        f" WHERE first.id = notes.id ORDER BY override DESC, position LIMIT 1) WHERE id {_AMONG}",
         ids,
     )
-    rows, aliases = [], []
     # An override takes the place of the note that it stands in for.
-    query = (
+    winners = db.execute(
         "SELECT (SELECT min(position) FROM notes AS first WHERE first.id = notes.id), body"
-        f" FROM notes WHERE NOT shadowed AND id {chosen}"
+        f" FROM notes WHERE NOT shadowed AND id {_AMONG}",
+        ids,
     )
-    for position, body in db.execute(query, ids):
-        note = note_from(body)
-        needs = json.dumps(note.needs) if note.needs else None
+    return renamed | _link(db, [(position, note_from(body)) for position, body in winners])
+
+
+def _unlink(db: sqlite3.Connection, note_ids: list[str]) -> set[str]:
+    their_cards, ids = f"card IN (SELECT id FROM cards WHERE note {_AMONG})", (_to_json(note_ids),)
+    renamed = {card for (card,) in db.execute(f"SELECT card FROM aliases WHERE {their_cards}", ids)}
+    db.execute(f"DELETE FROM aliases WHERE {their_cards}", ids)
+    db.execute(f"UPDATE cards SET note = NULL, deck = NULL, topic = NULL WHERE note {_AMONG}", ids)
+    return renamed
+
+
+def _link(db: sqlite3.Connection, placed: Iterable[tuple[str, Note]]) -> set[str]:
+    """Returns the cards that have former ids."""
+    rows, aliases = [], []
+    for position, note in placed:
+        needs = _to_json(note.needs) if note.needs else None
+        place = LAST + position if note.is_beyond else position
         for card in note.cards:
-            place = f"{LAST * note.is_beyond}{position} {card.number:03}"
-            labels = (note.id, card.number, note.deck, note.topic)
-            rows.append((card.id, *labels, card.is_skill, card.can_be_practised, place, needs))
-            aliases += [(card.id_under(old), card.id) for old in note.was if old != note.id]
+            labels = (card.id, note.id, card.number, note.deck, note.topic)
+            kinds = (int(card.is_skill), int(card.can_be_practised))
+            rows.append((*labels, *kinds, f"{place} {card.number:03}", needs))
+            if note.was:
+                aliases += [(card.id_under(old), card.id) for old in note.was if old != note.id]
     content = "note, number, deck, topic, is_skill, practised, position, needs"
     db.executemany(
         f"INSERT INTO cards (id, {content}) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)"
@@ -89,4 +116,4 @@ def _relink(db: sqlite3.Connection, note_ids: Iterable[str]) -> set[str]:
         rows,
     )
     db.executemany("INSERT OR IGNORE INTO aliases VALUES (?, ?)", aliases)
-    return renamed | {card for _, card in aliases}
+    return {card for _, card in aliases}

@@ -8,6 +8,7 @@ from studytool.scheduling.exam import Exam
 from studytool.scheduling.memory import MemoryModel
 from studytool.scheduling.queue import LAST
 from studytool.store.catalogue import EVERYTHING, Scope
+from studytool.store.indexing import in_body
 
 
 class TopicProgress(NamedTuple):
@@ -50,7 +51,7 @@ def recurring_mistakes(db: sqlite3.Connection, scope: Scope) -> list[RecurringMi
     """Made at least twice in a skill's recent attempts. The most frequent come first."""
     condition, names = scope.condition()
     rows = db.execute(
-        "SELECT card, json_extract(body, '$.front'), mistake, times FROM mistakes"
+        f"SELECT card, {in_body('front')}, mistake, times FROM mistakes"
         " CROSS JOIN cards ON cards.id = card CROSS JOIN notes ON notes.id = note AND NOT shadowed"
         f" WHERE times > 1 AND {condition} ORDER BY times DESC, last_at DESC",
         names,

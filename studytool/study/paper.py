@@ -32,6 +32,13 @@ class Question:
         return generator_of(self.card.note).draw(self.seed, self.level)
 
     @property
+    def can_be_set(self) -> bool:
+        try:
+            return bool(self.problem)
+        except UserError:
+            return False  # `check` and review both name such a card
+
+    @property
     def version(self) -> int:
         return generator_of(self.card.note).version
 
@@ -58,10 +65,8 @@ def set_paper(
     catalogue, topics = collection.catalogue, defaultdict(list)
     for card, state in catalogue.cards(scope) if written else catalogue.practice_cards(scope):
         is_wanted = not state.suspended and (beyond or not card.note.is_beyond)
-        if card.is_marked and is_wanted and _can_be_set(card):
+        if card.is_marked and is_wanted:
             topics[card.note.deck, card.note.topic].append(card)
-    if not topics:
-        raise UserError("There is no problem or quiz card there to set. Choose another topic.")
     rng, levels = Random(f"paper/{seed}"), cycle(LEVELS_IN_TURN)
     unused = {topic: rng.sample(cards, len(cards)) for topic, cards in topics.items()}
     chosen: dict[tuple[str, str], list[Question]] = {
@@ -79,19 +84,14 @@ def set_paper(
         while level > 1 and PROBLEM_MINUTES[level] > left:
             level -= 1
         question = Question(card, rng.randrange(1_000_000), level)
-        if question.minutes <= left or not any(chosen.values()):
+        if (question.minutes <= left or not any(chosen.values())) and question.can_be_set:
             chosen[topic].append(question)
             left -= question.minutes
+    if not any(chosen.values()):
+        raise UserError("There is no problem or quiz card there to set. Choose another topic.")
     return [q for topic in topics for q in sorted(chosen[topic], key=lambda q: q.minutes)]
 
 
 def length_in_minutes(questions: Sequence[Question]) -> int:
     """Less than was asked for where a narrow topic runs out of questions."""
     return sum(question.minutes for question in questions)
-
-
-def _can_be_set(card: Card) -> bool:
-    try:
-        return bool(generator_of(card.note))
-    except UserError:
-        return False  # `check` and review both name such a card

@@ -6,8 +6,8 @@ from fractions import Fraction
 
 import numpy as np
 
+from studytool.collector import collector_paused
 from studytool.trees.batch import Batch
-from studytool.trees.collector import collector_paused
 from studytool.trees.criteria import CriterionName, criterion_for
 from studytool.trees.data import DataError, Indices, Predictors, Rows
 from studytool.trees.exact import sort_key

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from studytool.trees.collector import collector_paused
+from studytool.collector import collector_paused
 from studytool.trees.data import DataError
 from studytool.trees.exact import Number, Ratio, exact, sort_key
 from studytool.trees.node import Node

@@ -12,7 +12,7 @@ from random import Random
 
 import numpy as np
 
-from studytool.trees.collector import collector_paused
+from studytool.collector import collector_paused
 from studytool.trees.data import DataError, Indices
 from studytool.trees.exact import Number, sort_key
 from studytool.trees.growth import Progress, grow_on

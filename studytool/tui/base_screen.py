@@ -9,8 +9,8 @@ from textual import events
 from textual.app import ComposeResult
 from textual.screen import Screen
 
-from studytool.content.markup import printable
 from studytool.errors import UserError
+from studytool.tui.bars import plain
 from studytool.tui.frame import Frame
 from studytool.tui.looks import look
 
@@ -43,6 +43,7 @@ class BaseScreen(Screen[None], inherit_bindings=False):
         if not self.is_active:  # typed ahead of a change of screen
             self.app.screen.post_message(events.Key(event.key, event.character))
             return
+        self.warn("")
         self.guarded(partial(self.press, event))
 
     def before_leaving(self) -> None:
@@ -57,4 +58,5 @@ class BaseScreen(Screen[None], inherit_bindings=False):
             self.study.fail(error)
 
     def warn(self, message: str) -> None:
-        self.notify(printable(message), severity="error", timeout=12, markup=False)
+        """It stays above the controls until the next key."""
+        self.frame.show("warning", lambda width: [plain(f"! {message}", "wrong")] * bool(message))

@@ -7,7 +7,7 @@ from studytool.content.note import Card
 from studytool.study.browsing import Browsing
 from studytool.tui.bars import plain
 from studytool.tui.base_screen import BaseScreen
-from studytool.tui.help_screen import HelpScreen, _defined
+from studytool.tui.help_screen import HelpScreen, defined
 
 ROOM_FOR_EVERY_KEY = 72
 # In the list every letter is typed into the search, so each action has a Ctrl key as well.
@@ -119,5 +119,5 @@ def _help() -> HelpScreen:
     on_page, searching = Text("On an open card", "heading"), Text("Searching", "heading")
     return HelpScreen(
         "Keys in the browser",
-        [_defined(KEYS), searching, _defined(SYNTAX), on_page, _defined(PAGE_KEYS)],
+        [defined(KEYS), searching, defined(SYNTAX), on_page, defined(PAGE_KEYS)],
     )

@@ -209,8 +209,8 @@ class CardScreen(BaseScreen, Generic[Session]):
         self._box, turn = TextBox(), self.session.turn
         self._draw()
         self.frame.scroll_to_section(-1 if turn and turn.is_answered else 0)
-        for warning in self.session.warnings[self._warnings_shown :]:
-            self.warn(warning)
+        if warnings := self.session.warnings[self._warnings_shown :]:
+            self.warn(warnings[0] + f" (and {len(warnings) - 1} more)" * (len(warnings) > 1))
         self._warnings_shown = len(self.session.warnings)
 
     def _draw(self) -> None:

@@ -1,6 +1,6 @@
-"""A screenful: a header, a body that scrolls, controls, and a line of keys.
+"""A screenful: a header, a body that scrolls, any warning, controls, and a line of keys.
 
-One widget draws all four, so a new card is one repaint. As separate widgets they needed three
+One widget draws them all, so a new card is one repaint. As separate widgets they needed three
 rounds of Textual's layout, 70 ms, whenever the controls changed height.
 """
 
@@ -17,7 +17,7 @@ from studytool.tui.looks import Look
 
 Drawing = Callable[[int], Sequence[RenderableType]]
 """Given a width, the sections of one area from top to bottom."""
-Area = Literal["header", "body", "controls", "keys"]
+Area = Literal["header", "body", "warning", "controls", "keys"]
 
 MARGIN = 2
 WIDEST_TEXT = 100
@@ -99,9 +99,8 @@ class Frame(Widget):
         return [line for section in self._sections(area) for line in section]
 
     def _body_height(self) -> int:
-        return max(
-            1, self.size.height - len(self._lines("header")) - len(self._lines("controls")) - 1
-        )
+        others: tuple[Area, ...] = ("header", "warning", "controls")
+        return max(1, self.size.height - sum(len(self._lines(area)) for area in others) - 1)
 
     def _settle_scroll(self) -> None:
         starts = [0, *accumulate(map(len, self._sections("body")))]
@@ -126,10 +125,8 @@ class Frame(Widget):
             for y, line in enumerate(visible):
                 bar = Segment(" ┃" if first <= y < first + thumb else " ┆", look.scrollbar)
                 visible[y] = line.adjust_cell_length(self._text_width) + Strip([bar])
-        rows = [
-            (line, look.page)
-            for line in (*self._lines("header"), *visible, *self._lines("controls"))
-        ]
+        below = (*self._lines("warning"), *self._lines("controls"))
+        rows = [(line, look.page) for line in (*self._lines("header"), *visible, *below)]
         rows.append(([*self._lines("keys"), Strip([])][0], look.panel))
         indent = Strip([Segment(" " * ((width - self._text_width) // 2))])
         return [

@@ -51,7 +51,7 @@ class HelpScreen(BaseScreen):
 
 def keys_screen() -> HelpScreen:
     typing = Text("While typing an answer", "heading")
-    return HelpScreen("Keys", [_defined(KEYS), typing, _defined(TYPING_KEYS)])
+    return HelpScreen("Keys", [defined(KEYS), typing, defined(TYPING_KEYS)])
 
 
 def terms_screen(turn: Turn) -> HelpScreen:
@@ -61,9 +61,9 @@ def terms_screen(turn: Turn) -> HelpScreen:
 
     blocks = whole_question(turn.attempt.problem) if turn.attempt else turn.card.note.texts
     terms = terms_in(plain_text(blocks))
-    page = _defined(terms) if terms else Text("The glossary has none of these words.", "muted")
+    page = defined(terms) if terms else Text("The glossary has none of these words.", "muted")
     return HelpScreen("The terms in this question", [page])
 
 
-def _defined(rows: Sequence[tuple[str, str]]) -> RenderableType:
+def defined(rows: Sequence[tuple[str, str]]) -> RenderableType:
     return hanging([(Text(f"{name:13} ", "maths"), Text(meaning)) for name, meaning in rows])

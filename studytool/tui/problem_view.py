@@ -45,6 +45,8 @@ def problem(
     sections: list[RenderableType] = [_score(attempt), hanging(marked)]
     if working := attempt.problem.working:
         sections.append(drawn([*[Heading("Working")] * card.is_skill, *working], width))
+    if card.is_skill and note.remark:
+        sections.append(Styled(card_text(note.remark), "muted"))
     return [question, spaced([*sections, *[plain(note.source, "muted")] * bool(note.source)])]
 
 

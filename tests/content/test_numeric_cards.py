@@ -3,12 +3,15 @@ import re
 from fractions import Fraction
 from pathlib import Path
 
+import jsonschema
 import pytest
+import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import write
+from support import run, skill, write, write_cards
 
 from studytool.authoring.checking import check_files
+from studytool.authoring.schema import card_file_schema
 from studytool.content.loading import load_file
 from studytool.content.numeric.functions import FUNCTIONS
 from studytool.content.numeric.stress import numeric_faults
@@ -219,3 +222,21 @@ def test_study_draws_again_after_a_failure_and_gives_up_on_the_impossible(load):
         problem(load("answer: a", "require: a > 9"))
     with pytest.raises(UserError, match="divides by zero"):
         problem(load("answer: a / 0"))
+
+
+def test_the_manuals_cards_fit_the_schema():
+    jsonschema.validate(yaml.safe_load(EXAMPLES), card_file_schema())
+
+
+def test_a_paper_passes_over_a_card_that_cannot_set_a_problem(home, tmp_path):
+    broken = {
+        "id": "x",
+        "front": "{a}?",
+        "given": {"a": "1 to 5"},
+        "require": "a > 7",
+        "answer": "a",
+    }
+    write_cards(home, broken, skill("fine"))
+    assert run("exam", "paper", tmp_path / "p.html", "--deck", "mine").exit_code == 0
+    assert "Question 2" not in (page := (tmp_path / "p.html").read_text(encoding="utf-8"))
+    assert "Question 1" in page

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """Trees hold no cycles, yet searching them for some doubles the time at 100,000 rows."""
+    """For making many objects that hold no cycles. Searching those can double the time."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:

@@ -1,3 +1,0 @@
-from studytool.tui.text_box import TextBox as AnswerBox
-
-__all__ = ["AnswerBox"]
