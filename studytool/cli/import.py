@@ -1,0 +1,43 @@
+"""`studytool import`."""
+
+from pathlib import Path
+
+import click
+
+from studytool.cli.common import json_option, opened, print_json
+from studytool.errors import UserError
+
+SKIPS_IN_AN_ERROR = 10
+
+
+@click.command("import")
+@click.argument(
+    "path", metavar="FILE", type=click.Path(exists=True, dir_okay=False, path_type=Path)
+)
+@click.option("--deck", default="", metavar="NAME", help="The deck (default: the file's name).")
+@click.option("--topic", default="", metavar="NAME", help="The topic (default: from the file).")
+@click.option("--dry-run", is_flag=True, help="Say what would happen, and change nothing.")
+@json_option
+def command(path: Path, deck: str, topic: str, dry_run: bool, as_json: bool) -> None:
+    """Make cards from notes, Markdown or a table.
+
+    Importing the file again brings in its changes, and keeps your own edits and history.
+    """
+    from studytool.exchange.importing import report
+    from studytool.exchange.importing.merge import plan_import
+    from studytool.exchange.importing.text_files import LAYOUTS, read_text_file
+    from studytool.store.delivery import deliver, one_writer
+
+    reading = read_text_file(path)
+    with opened() as (collection, _), one_writer(collection.home):
+        collection.refresh()
+        plan = plan_import(collection, reading, path, deck, topic)
+        if not plan.results:
+            skips = report.remarks("Skipped:", sorted(reading.skips)[:SKIPS_IN_AN_ERROR])
+            raise UserError("\n".join([f"No card was found in {path}.", *skips, LAYOUTS]))
+        if plan.files and not dry_run:
+            deliver(collection, plan.files, record=plan.record)
+    if as_json:
+        print_json(report.as_data(plan, reading, dry_run=dry_run))
+    else:
+        click.echo("\n".join(report.as_lines(plan, reading, path, dry_run=dry_run)))

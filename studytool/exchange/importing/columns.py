@@ -1,0 +1,78 @@
+"""What each column of a table is for."""
+
+import re
+from collections.abc import Sequence
+
+from studytool.errors import UserError
+from studytool.exchange.importing.drafts import Reading
+from studytool.exchange.importing.rows import Row
+
+HEADER_WITHIN = 10
+MAX_COLUMNS = 200
+_ROLES = {
+    "front": "front question questions q term terms word words prompt side1 cloze text",
+    "back": "back answer answers a definition definitions meaning translation response side2 "
+    "backextra",
+    "remark": "remark remarks note notes comment comments extra explanation example",
+    "tags": "tags tag",
+    "deck": "deck",
+    "topic": "topic chapter section category",
+    "source": "source",
+    "reverse": "reverse reversed addreverse",
+    "guid": "guid",
+    "notetype": "notetype",
+}
+_ROLE_OF = {name: role for role, names in _ROLES.items() for name in names.split()}
+
+
+def named_roles(names: Sequence[str]) -> dict[int, str]:
+    roles: dict[int, str] = {}
+    for column, name in enumerate(names[:MAX_COLUMNS]):
+        role = _ROLE_OF.get(re.sub(r"[\W_]", "", name).casefold(), "unused")
+        is_second = role in ("front", "back") and role in roles.values()
+        if name.strip() or not roles or any(map(str.strip, names[column:])):
+            roles[column] = "remark" if is_second else role
+    return roles
+
+
+def header_and_rows(rows: list[Row], reading: Reading) -> tuple[dict[int, str], list[Row]]:
+    """The role of each column and the rows below, if a row near the top names the columns."""
+    for index, row in enumerate(rows[:HEADER_WITHIN]):
+        roles = named_roles(row.cells)
+        is_below_cards = sum(above.filled >= max(2, row.filled) for above in rows[:index]) > 1
+        if {"front", "back"} <= set(roles.values()) and not is_below_cards:
+            for title in rows[:index]:
+                reading.skip(title.line, "text above the header")
+            below = rows[index + 1 :]
+            for repeat in (other for other in below if other.cells == row.cells):
+                reading.skip(repeat.line, "the header again")
+            return roles, [other for other in below if other.cells != row.cells]
+    if rows and rows[0].cells[0].strip().casefold() in ("front", "question", "term", "cloze"):
+        reading.skip(rows[0].line, "taken as the header")
+        roles = named_roles(rows[0].cells)
+        return roles | ({1: "back"} if roles.get(1) == "unused" else {}), rows[1:]
+    return {}, rows
+
+
+def completed_roles(
+    roles: dict[int, str], settings: dict[str, str], rows: list[Row]
+) -> dict[int, str]:
+    """With Anki's special columns and, where no name says otherwise, the sides first."""
+    special = {}
+    for role in ("guid", "notetype", "deck", "tags"):
+        if (number := settings.get(f"{role} column")) is not None:
+            if not re.fullmatch("[0-9]{1,3}", number):
+                raise UserError(f"'#{role} column:' needs a column's number, not '{number[:20]}'.")
+            special[int(number) - 1] = role
+    if "front" in roles.values():
+        return roles | special
+    used = sorted({at for row in rows for at, cell in enumerate(row.cells) if cell.strip()})
+    # An empty column is a spreadsheet's margin, but in Anki's export it is still a field.
+    columns = range(used[-1] + 1) if settings and used else used
+    free = [column for column in columns if column not in special]
+    counts = [row.cells[0].strip() for row in rows]
+    if len(free) > 2 and len(rows) > 1 and counts == [str(n + 1) for n in range(len(rows))]:
+        special[free.pop(0)] = "unused"
+    return (
+        dict.fromkeys(free, "remark") | dict(zip(free, ("front", "back"), strict=False)) | special
+    )

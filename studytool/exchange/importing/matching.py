@@ -1,0 +1,151 @@
+"""Which known card, if any, each card of the source is."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass
+
+from studytool.content import cloze
+from studytool.content.note import Note
+from studytool.exchange.importing.drafts import Draft
+from studytool.exchange.importing.fingerprints import Fingerprint, guid_origin, text_digest
+from studytool.exchange.importing.memory import Known
+
+# Many questions have these answers, so sharing one says little.
+_COMMON_ANSWER = re.compile(r"(?i)(yes|no|true|false|\w|[\W\d]*)\W*")
+
+
+@dataclass(eq=False)
+class Arrival:
+    draft: Draft
+    note: Note
+    """The draft, as it loads."""
+    fingerprint: Fingerprint
+    known: Known | None = None
+
+
+def match(arrivals: Sequence[Arrival], known: Sequence[Known], origin: str) -> list[Known]:
+    """Sets each arrival's `known`. Returns the live cards from this source that it now lacks.
+
+    The same text is the same card wherever it came from. Only cards from this source are matched
+    by a part, since another chapter may well ask the same question and mean something else.
+    """
+    origins = _origins_of_source(arrivals, known, origin)
+    keyless = [arrival for arrival in arrivals if not arrival.note.guid]
+    live = [card for card in known if card.note]
+    prints: dict[Fingerprint, Known] = {}
+    for card in known:
+        if card.fingerprint and card.fingerprint.origin in origins:
+            prints.setdefault(card.fingerprint, card)
+    ours = {card: fingerprint for fingerprint, card in prints.items()}
+    taken: set[Known] = set()
+
+    def pair(
+        some: Iterable[Arrival],
+        key: Callable[[Arrival], Hashable],
+        keyed: Iterable[tuple[Hashable, Known]],
+        fits: Callable[[list[Arrival], list[Known]], bool] = lambda _, __: True,
+    ) -> None:
+        groups: dict[Hashable, tuple[list[Arrival], list[Known]]] = defaultdict(lambda: ([], []))
+        for arrival in some:
+            if not arrival.known:
+                groups[key(arrival)][0].append(arrival)
+        for value, card in keyed if groups else ():
+            if value in groups and card not in taken:
+                groups[value][1].append(card)
+        for waiting, cards in groups.values():
+            if cards and fits(waiting, cards):
+                for arrival, card in zip(waiting, cards, strict=False):
+                    arrival.known = card
+                    taken.add(card)
+
+    pair(
+        (arrival for arrival in arrivals if arrival.note.guid),
+        lambda arrival: arrival.fingerprint.origin,
+        ((_lasting_key(card), card) for card in known),
+    )
+    pair(keyless, _content, ((fingerprint.content, card) for card, fingerprint in ours.items()))
+    pair(
+        keyless, _content, ((card.fingerprint and card.fingerprint.content, card) for card in live)
+    )
+    # Two GUIDs are two notes, each with its own history.
+    texts = [(text_digest(card.note), card) for card in live if card.note]
+    pair(arrivals, _written, (each for each in texts if each[1].note and not each[1].note.guid))
+    pair(keyless, _written, texts)
+    pair(
+        keyless,
+        lambda arrival: arrival.fingerprint.question,
+        ((fingerprint.question, card) for card, fingerprint in ours.items()),
+        lambda waiting, cards: len(waiting) == len(cards),
+    )
+    pair(
+        (arrival for arrival in keyless if arrival.note.kind == "cloze"),
+        lambda arrival: _revealed(arrival.note),
+        ((_revealed(card.note), card) for card in ours if card.note and card.note.kind == "cloze"),
+    )
+    pair(
+        keyless,
+        lambda arrival: arrival.fingerprint.answer,
+        ((fingerprint.answer, card) for card, fingerprint in ours.items()),
+        _is_rewording,
+    )
+    return [card for card in ours if card.note and card not in taken]
+
+
+def with_old_numbers(text: str, old: str) -> str:
+    """Brackets are counted from the left, but each deletion's history is under its old number."""
+    before, after = _deletions(old), _deletions(text)
+    unclaimed = defaultdict(list)
+    for number, answer in reversed(before.items()):
+        unclaimed[answer].append(number)
+    numbers = {n: unclaimed[answer].pop() for n, answer in after.items() if unclaimed[answer]}
+    free = sorted((n for left in unclaimed.values() for n in left), reverse=True)
+    highest = max(before, default=0)
+    for number in sorted(after.keys() - numbers.keys()):
+        # With as many deletions as before, the odd one out was corrected and is not new.
+        numbers[number] = free.pop() if len(after) == len(before) else (highest := highest + 1)
+    return cloze.rewrite(text, lambda gap, answer: f"{{{{c{numbers[gap.number]}::{answer}}}}}")
+
+
+def _deletions(text: str) -> dict[int, str]:
+    found: dict[int, str] = {}
+    cloze.rewrite(text, lambda gap, answer: found.setdefault(gap.number, answer))
+    return found
+
+
+def _origins_of_source(arrivals: Sequence[Arrival], known: Sequence[Known], own: str) -> set[str]:
+    """A file that holds half of an earlier file's cards is that file, moved or renamed."""
+    contents = set(map(_content, arrivals))
+    prints = [c.fingerprint for c in known if c.fingerprint and not (c.note and c.note.guid)]
+    sizes = Counter(fingerprint.origin for fingerprint in prints)
+    shared = Counter(each.origin for each in prints if each.content in contents)
+    return {own} | {origin for origin, count in shared.items() if 2 * count >= sizes[origin]}
+
+
+def _content(arrival: Arrival) -> tuple[str, str]:
+    return arrival.fingerprint.content
+
+
+def _written(arrival: Arrival) -> str:
+    return arrival.fingerprint.written
+
+
+def _lasting_key(card: Known) -> str | None:
+    if card.note and card.note.guid:
+        return guid_origin(card.note.guid)
+    return card.fingerprint.origin if card.fingerprint else None
+
+
+def _revealed(note: Note) -> str:
+    return cloze.rewrite(note.front, lambda _, answer: answer)
+
+
+def _is_rewording(arrivals: list[Arrival], cards: list[Known]) -> bool:
+    if len(arrivals) != 1 or len(cards) != 1:
+        return False
+    new, old = arrivals[0].note, cards[0].note
+    answer = " ".join(_deletions(new.front).values()) if new.kind == "cloze" else new.back
+    if len(answer) > 20 or not _COMMON_ANSWER.fullmatch(answer):
+        return True
+    now, then = (set(re.findall(r"\w+", n.front.casefold() if n else "")) for n in (new, old))
+    return 2 * len(now & then) > len(now | then)

@@ -1,0 +1,76 @@
+"""The cards that an import may meet again: those in the files now, and those since deleted."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from studytool.content.note import Note
+from studytool.exchange.importing.fingerprints import Fingerprint, parsed, text_digest
+from studytool.store.collection import Collection
+
+
+@dataclass(eq=False)
+class Known:
+    id: str
+    fingerprint: Fingerprint | None
+    note: Note | None
+    """None if it has gone."""
+    file: str = ""
+    """The name of the file that an import first wrote it to."""
+    went_with_file: bool = False
+
+    @property
+    def is_edited(self) -> bool:
+        written = self.fingerprint and self.fingerprint.written
+        return self.note is not None and text_digest(self.note) != written
+
+
+class Record:
+    """What one import leaves in the log. Without it, a deleted card would look new."""
+
+    def __init__(self) -> None:
+        self.data: dict[str, list[Any]] = {"files": [], "cards": []}
+
+    def created(self, path: Path) -> None:
+        self.data["files"].append(path.name)
+
+    def wrote(self, id_: str, fingerprint: Fingerprint, file: str, former: Known | None) -> None:
+        replaced = former.fingerprint if former else None
+        self.data["cards"].append([id_, str(fingerprint), file, str(replaced or "")])
+
+
+def known_cards(collection: Collection, folder: Path) -> list[Known]:
+    """`folder` is where imports write. Unedited cards come before any edited copies of them."""
+    remembered = _remembered(event.data for event in collection.log.of_kind("import"))
+    files = {known.file for known in remembered.values()}
+    written = Counter(known.file for known in remembered.values())
+    notes = list(collection.catalogue.notes())
+    carried = {note.imported for note in notes}
+    stripped = {known.id: key for key, known in remembered.items() if key not in carried}
+    live: list[Known] = []
+    for note in sorted(notes, key=lambda note: not note.imported.endswith(text_digest(note))):
+        key = note.imported or stripped.get(note.id, "")
+        entry = remembered.pop(key, None)
+        live.append(Known(note.id, parsed(key), note, entry.file if entry else ""))
+    # A file that has gone, while most of its cards live on, was renamed.
+    left = Counter(known.file for known in live)
+    gone = {f for f in files if not f or (2 * left[f] <= written[f] and not (folder / f).exists())}
+    for known in remembered.values():
+        known.went_with_file = known.file in gone
+    return [*live, *remembered.values()]
+
+
+def _remembered(records: Iterable[dict[str, Any]]) -> dict[str, Known]:
+    cards: dict[str, tuple[Known, int]] = {}
+    created: dict[str, int] = {}
+    for index, record in enumerate(records):
+        created |= dict.fromkeys(record.get("files", ()), index)
+        for id_, fingerprint, file, replaced in record.get("cards", ()):
+            cards.pop(replaced, None)
+            cards[fingerprint] = Known(id_, parsed(fingerprint), None, file), index
+    for known, index in cards.values():
+        if created.get(known.file, 0) > index:  # its file was deleted, and the name used again
+            known.file = ""
+    return {fingerprint: known for fingerprint, (known, _) in cards.items()}

@@ -1,0 +1,89 @@
+"""What an import did, or would do."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, get_args
+
+from studytool.content.markup import printable
+from studytool.content.numbers import counted
+from studytool.exchange.importing.drafts import Reading, Remark
+from studytool.exchange.importing.merge import Plan, Result, Status
+from studytool.render.terminal_text import one_line
+from studytool.store.card_files import SUFFIXES
+
+LISTED = 20
+"""Of the cards made or updated. Whatever needs the student's attention is listed in full."""
+
+
+def as_data(plan: Plan, reading: Reading, *, dry_run: bool) -> dict[str, Any]:
+    cards = {
+        status: [
+            {"line": draft.line, "id": note.id, "front": note.front, "back": note.back}
+            for draft, _, note in _with_status(plan, status)
+        ]
+        for status in get_args(Status)
+    }
+    return {
+        "dry_run": dry_run,
+        **cards,
+        "skipped": [skip._asdict() for skip in sorted(reading.skips)],
+        "notices": [notice._asdict() for notice in sorted(reading.notices)],
+        "left_behind": plan.left_behind,
+        "files": list(map(str, plan.files)),
+    }
+
+
+def as_lines(plan: Plan, reading: Reading, source: Path, *, dry_run: bool) -> Iterator[str]:
+    made, updated, unchanged, kept, deleted = (_with_status(plan, s) for s in get_args(Status))
+    for results, did, would in ((made, "Made", "make"), (updated, "Updated", "update")):
+        if results:
+            yield f"{f'Would {would}' if dry_run else did} {_counted(results)}:"
+            yield from map(_preview, results[:LISTED])
+            if len(results) > LISTED:
+                yield f"  ...and {len(results) - LISTED:,} more, which --json lists"
+    if unchanged:
+        yield f"Already there: {_counted(unchanged)}."
+    for results, heading in (
+        (kept, "Changed both in the file and by you, so your version is kept:"),
+        (deleted, "Deleted by you, so not brought back:"),
+    ):
+        if results:
+            yield heading
+            yield from (f"  line {draft.line}: {note.id}" for draft, _, note in results)
+    if plan.left_behind:
+        yield f"No longer in {printable(source.name)}, but left in your cards:"
+        yield from (f"  {id_}" for id_ in plan.left_behind)
+    yield from remarks("Skipped:", reading.skips)
+    yield from remarks("Worth a look:", reading.notices)
+    for path in plan.files:
+        if path.suffix in SUFFIXES:
+            yield f"{'Would write' if dry_run else 'Wrote'} {printable(str(path))}"
+    if dry_run or not plan.files:
+        yield "Nothing was changed."
+
+
+def remarks(heading: str, listed: list[Remark]) -> Iterator[str]:
+    if listed:
+        yield heading
+        yield from (printable(f"  line {line}: {reason}") for line, reason in sorted(listed))
+
+
+def _with_status(plan: Plan, status: Status) -> list[Result]:
+    return [result for result in plan.results if result.status == status]
+
+
+def _counted(results: list[Result]) -> str:
+    cards = sum(len(result.note.cards) for result in results)
+    entries = f" from {counted(len(results), 'entry', 'entries')}" if cards != len(results) else ""
+    return counted(cards, "card") + entries
+
+
+def _preview(result: Result) -> str:
+    """Both sides, so that a table split in the wrong place is seen at once."""
+    card = result.note.cards[0]
+    front, back = (_clipped(one_line(side)) for side in (card.question, card.answer))
+    return f"  line {result.draft.line}: {front}  →  {back}"
+
+
+def _clipped(text: str, width: int = 31) -> str:
+    return text if len(text) <= width else f"{text[: width - 1]}…"
