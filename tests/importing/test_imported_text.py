@@ -107,6 +107,7 @@ def test_any_styled_html_keeps_its_characters(runs):
         ("[$]x_1[/$] [$$]y[/$$]", r"\(x_1\) \[y\]"),
         ("[latex]so $x^2$[/latex]", r"so \(x^2\)"),
         ('<anki-mathjax block="true">x^2</anki-mathjax>', r"\[x^2\]"),
+        ("<![x]>a<!-- <b> --><img src=b.png alt='c<d'>", "a![c<d](b.png)"),
         ("$a$", r"\$a\$"),
         ('<img src="a.png" alt="tree">', "![tree](a.png)"),
         ("{{c1::<b>x</b>::hint}} y", "{{c1::**x**::hint}} y"),

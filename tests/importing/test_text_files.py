@@ -109,6 +109,12 @@ def test_a_markdown_table_holds_markdown(read):
     assert (sides(reading), skipped(reading)) == ([("**size**", "|T| leaves")], [1])
 
 
+def test_clozes_need_no_separator(read):
+    lines = ["{{c1::a}}, b", "{{c1::c}} of 1,000", "{{c1::d}}"]
+    assert sides(read("\n".join(lines))) == [(line, "") for line in lines]
+    assert sides(read("{{c1::a}},b\nc,d")) == [("{{c1::a}}", "b"), ("c", "d")]
+
+
 def test_html_is_text_until_the_file_says_otherwise(read):
     reading = read("a\tb<br>c")
     assert sides(reading) == [("a", "b<br>c")]

@@ -24,6 +24,7 @@ _SCRIPTS = {
     _LOWERED: ("_", SUBSCRIPTS),
 }
 _SCRIPT = re.compile(f"([{_RAISED}{_LOWERED}])([^{_RAISED}{_LOWERED}{_LEVEL}]*){_LEVEL}")
+_TAG_OR_SIGN = re.compile(r"""(</?[A-Za-z](?:=\s*+"[^"]*+"|=\s*+'[^']*+'|[^<>"'])*+>)|<""")
 _OLD_MATHS = {"[$]": r"\(", "[/$]": r"\)", "[$$]": r"\[", "[/$$]": r"\]"}
 _LATEX = re.compile(r"\[latex\]((?:(?!\[/?latex\]).)*+)\[/latex\]", re.DOTALL | re.IGNORECASE)
 
@@ -36,8 +37,10 @@ def from_html(html: str, picture: Picture) -> str:
     if len(html) > MAX_HTML_LENGTH:
         raise UnusableError(f"over {MAX_HTML_LENGTH:,} characters of HTML; split the card")
     reader = _Reader(picture)
-    # Python's parser can take quadratic time over tags that never end.
-    reader.feed(re.sub(r"<(?![^<>]*>)", "&lt;", html))
+    # Python's parser fails on odd declarations and long numbers, and is slow on unfinished tags.
+    html = re.sub(r"<!--.*?(?:-->|\Z)|<![^<>]*>", "", html, flags=re.DOTALL)
+    html = re.sub(r"&(?=#\d{9})", "&amp;", html)
+    reader.feed(_TAG_OR_SIGN.sub(lambda found: found[1] or "&lt;", html))
     reader.close()
     return reader.finished()
 

@@ -37,30 +37,26 @@ def split_rows(text: str, separator: str, first_line: int = 1) -> list[Row]:
 
 def likeliest_separator(text: str, *, is_table: bool) -> str | None:
     """None for prose. With `is_table`, the file's name or header says that it is not prose."""
-    options = []
-    for order, separator in enumerate((*SEPARATORS, *CUSTOM_SEPARATORS)):
+    ranks = {}
+    for separator in (*SEPARATORS, *CUSTOM_SEPARATORS):
         rows = list(islice(_rows(text[:SAMPLE_LENGTH], separator, 1), SAMPLE_ROWS))
         split = [row for row in rows if row.filled > 1]
-        clozes = sum(
-            row.filled == 1 and bool(CLOZE_START.search("".join(row.cells))) for row in rows
-        )
-        share = (len(split) + clozes) / max(1, len(rows))
+        cards = sum(row.filled > 1 or bool(CLOZE_START.search("".join(row.cells))) for row in rows)
+        if not cards:
+            continue
+        share = cards / len(rows)
         # A program writes no space after its separator, and a sentence does.
-        tight = sum(not row.cells[1].startswith(" ") for row in split) / max(1, len(split))
-        is_prose = (
-            separator in (",", ";", ": ")
-            and all(row.cells[-1].rstrip().endswith((".", "!", "?")) for row in split)
-            and (separator == ": " or not tight)
-            and bool(split)
-        )
-        if share > 0 if is_table else share >= 0.5 + 0.1 * (separator != "\t") and not is_prose:
-            even = max(Counter(len(row.cells) for row in split).values(), default=0) / len(rows)
-            is_tab = separator == "\t" and share >= 0.5
-            is_sure = bool(tight) or separator == "|"
-            options.append(
-                (is_tab, round(share, 1), is_sure, even, tight, len(split), -order, separator)
-            )
-    return max(options)[-1] if options else None
+        tight = sum(not row.cells[1].startswith(" ") for row in split)
+        is_tabbed = separator == "\t" and bool(split) and share >= 0.5
+        is_sure = bool(tight) or separator == "|" or not split
+        is_prose = separator in (",", ";", ": ") and (separator == ": " or not is_sure)
+        is_prose = is_prose and all(row.cells[-1].rstrip().endswith(tuple(".!?")) for row in split)
+        if is_table or is_tabbed or (share >= 0.6 and not is_prose):
+            widths = Counter(len(row.cells) for row in split)
+            # Clozes need no separator: one is believed only if it parts most of them.
+            evenness = max(widths.values()) / len(rows) if split else 0.5
+            ranks[separator] = is_tabbed, round(share, 1), is_sure, evenness, tight
+    return max(ranks, key=ranks.__getitem__, default=None)
 
 
 def _rows(text: str, separator: str, line: int) -> Iterator[Row]:
