@@ -48,7 +48,7 @@ def likeliest_separator(text: str, *, is_table: bool) -> str | None:
         # A program writes no space after its separator, and a sentence does.
         tight = sum(not row.cells[1].startswith(" ") for row in split)
         is_tabbed = separator == "\t" and bool(split) and share >= 0.5
-        is_sure = bool(tight) or separator == "|" or not split
+        is_sure = 2 * tight > len(split) or separator == "|" or not split
         is_prose = separator in (",", ";", ": ") and (separator == ": " or not is_sure)
         is_prose = is_prose and all(row.cells[-1].rstrip().endswith(tuple(".!?")) for row in split)
         if is_table or is_tabbed or (share >= 0.6 and not is_prose):
