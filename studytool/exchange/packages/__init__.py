@@ -1,0 +1,1 @@
+"""Reading Anki packages: .apkg and .colpkg."""
