@@ -3,18 +3,27 @@
 import codecs
 import errno
 import os
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from studytool.errors import UserError
 
 
 def write_atomically(path: Path, content: bytes) -> None:
-    """Replace `path` in one step, so that a failure leaves the old file as it was."""
+    with replacing(path) as file:
+        file.write(content)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A file that replaces `path` in one step, so that a failure leaves the old one as it was."""
     path = path.resolve()
     draft = draft_of(path)
     try:
-        write_draft(draft, path, content)
+        with drafting(draft, path) as file:
+            yield file
         draft.replace(path)
     except OSError as error:
         raise not_written(path, error) from None
@@ -35,14 +44,15 @@ def draft_of(path: Path) -> Path:
     return path.with_name(f".{path.name[:100]}.{os.urandom(4).hex()}.tmp")
 
 
-def write_draft(draft: Path, path: Path, content: bytes) -> None:
-    """On disk when this returns, with the permissions of the file that it is to replace."""
+@contextmanager
+def drafting(draft: Path, path: Path) -> Iterator[BinaryIO]:
+    """On disk at the end, with the permissions of the file that it is to replace."""
     with draft.open("xb") as file:
         if path.exists():
             if not os.access(path, os.W_OK):
                 raise PermissionError(errno.EACCES, "it is read-only")
             draft.chmod(path.stat().st_mode)
-        file.write(content)
+        yield file
         file.flush()
         os.fsync(file.fileno())
 

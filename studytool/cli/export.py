@@ -9,21 +9,62 @@ from studytool.cli.common import opened, say, scope_options
 from studytool.content.numbers import counted
 from studytool.errors import UserError
 
+MOST_VARIANTS = 200
+PROGRESS_ADVICE = (
+    'Tick "Import any learning progress" there. It works once for each card: Anki takes progress '
+    "only for cards that it does not have yet. Turn on FSRS in the deck options to keep the "
+    "memory states."
+)
+
 
 @click.command("export")
 @click.argument("path", metavar="OUT.apkg", type=click.Path(dir_okay=False, path_type=Path))
+@click.option("--with-progress", is_flag=True, help="Carry due dates, memory states and reviews.")
+@click.option(
+    "--variants",
+    type=click.IntRange(1, MOST_VARIANTS),
+    metavar="N",
+    help="Sets of numbers for each problem (default 30).",
+)
+@click.option("--separate", is_flag=True, help="One plain note for each set of numbers.")
 @scope_options
-def command(path: Path, decks: Sequence[str], topics: Sequence[str]) -> None:
+def command(
+    path: Path,
+    with_progress: bool,
+    variants: int | None,
+    separate: bool,
+    decks: Sequence[str],
+    topics: Sequence[str],
+) -> None:
     """Write an Anki package. Importing a later one updates the same notes."""
     if path.suffix.lower() != ".apkg":
         raise UserError(f"An Anki package's name ends in .apkg: try {path.stem or 'trees'}.apkg.")
     from studytool.exchange.anki_export import export_package
+    from studytool.exchange.anki_fields import VARIANTS
 
     with opened(decks, topics) as (collection, scope):
-        result = export_package(collection, path, scope)
+        result = export_package(
+            collection,
+            path,
+            scope,
+            with_progress=with_progress,
+            variants=variants or VARIANTS,
+            separate=separate,
+        )
     for message in result.skipped:
         say(message)
+    if result.from_anki:
+        say(
+            f"Left out {counted(result.from_anki, 'note')} from Anki. Name a --deck to include its own."
+        )
     click.echo(
-        f"Wrote {counted(result.notes, 'note')} ({counted(result.cards, 'card')}) to {path}. "
-        "In Anki, choose File > Import."
+        f"Wrote {counted(result.notes, 'note')} ({counted(result.cards, 'card')}) to {path}."
     )
+    if with_progress:
+        click.echo(
+            f"It carries {counted(result.reviews, 'review')}, "
+            f"and the progress of {counted(result.with_progress, 'card')}."
+            + " A problem's separate notes start as new."
+            * separate
+        )
+    click.echo(f"In Anki, choose File > Import. {PROGRESS_ADVICE * with_progress}".strip())

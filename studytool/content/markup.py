@@ -10,6 +10,7 @@ EMPHASIS_ON, EMPHASIS_OFF, PLACEHOLDER, CLOZE_OPEN, CLOZE_HINT, CLOZE_CLOSE, CLO
 )
 CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufdd0-\ufdef]")
 
+_OPENER = re.compile(r"[`!$\\]")  # far quicker to look for than a whole span
 _SPANS = re.compile(
     r"""
       (?P<code> ```(?:(?!```).)*``` | ``[^\n`](?:(?!``)[^\n])*`` | `[^`\n]+` )
@@ -40,7 +41,8 @@ class Span:
 
 def spans(text: str) -> Iterator[Span]:
     """The maths, code and images in `text`, in order."""
-    for match in _SPANS.finditer(text):
+    opener = _OPENER.search(text)
+    for match in _SPANS.finditer(text, opener.start()) if opener else ():
         kind = str(match.lastgroup)
         if kind == "image":
             path = re.sub(r'\s"[^"]*"$', "", match[kind].strip()).strip().strip("<>")

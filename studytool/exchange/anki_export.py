@@ -1,84 +1,171 @@
 """Writing an Anki package."""
 
-import io
 import itertools
 import json
 import re
 import sqlite3
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from zlib import crc32
 
 import genanki
 
+from studytool.collector import collector_paused
 from studytool.content.note import Note
 from studytool.errors import UserError
-from studytool.exchange.anki_fields import fields_of
+from studytool.exchange.anki_fields import VARIANTS, fields_of, separate_fields
 from studytool.exchange.anki_media import Media
+from studytool.exchange.anki_progress import Progress, Schedule
 from studytool.exchange.export_record import ExportRecord
 from studytool.exchange.note_types import NOTE_TYPES, type_of
-from studytool.files import write_atomically
-from studytool.progress import tracked
+from studytool.files import replacing
+from studytool.progress import tracked, working
 from studytool.store.catalogue import EVERYTHING, Scope
 from studytool.store.collection import Collection
+
+VARIANT_SPACING = 1000
+Place = tuple[str, str, bool]
+_INSERT_NOTE = "INSERT INTO notes VALUES (?, ?, ?, ?, -1, ?, ?, '', 0, 0, '')"
+_INSERT_CARD = (
+    "INSERT INTO cards (id, nid, did, ord, mod, usn, odue, odid, flags,"
+    f" {', '.join(Schedule._fields)})"
+    f" VALUES (?, ?, ?, ?, ?, -1, 0, 0, 0, {', '.join('?' * len(Schedule._fields))})"
+)
 
 
 @dataclass
 class Exported:
-    notes: int
-    cards: int
-    skipped: list[str]
+    notes: int = 0
+    cards: int = 0
+    with_progress: int = 0
+    """Cards that carry reviews or a suspension."""
+    reviews: int = 0
+    from_anki: int = 0
+    """Notes left out because Anki has them already."""
+    skipped: list[str] = field(default_factory=list)
 
 
-def export_package(collection: Collection, path: Path, scope: Scope = EVERYTHING) -> Exported:
-    record, result = ExportRecord(collection), Exported(0, 0, [])
-    notes = list(collection.catalogue.notes(scope))
-    decks, media = _subdecks(collection), Media(collection)
-    with closing(sqlite3.connect(":memory:")) as db:
-        cursor, ids = db.cursor(), itertools.count(collection.now())
-        used = {decks[_place(note)] for note in notes}
-        genanki.Package(sorted(used, key=lambda deck: deck.name)).write_to_db(cursor, 0, ids)
-        for position, note in enumerate(tracked(notes, "Exporting"), 1):
+def export_package(
+    collection: Collection,
+    path: Path,
+    scope: Scope = EVERYTHING,
+    *,
+    with_progress: bool = False,
+    variants: int = VARIANTS,
+    separate: bool = False,
+) -> Exported:
+    """A problem has `variants` sets of numbers: in one note or, if `separate`, in a note each."""
+    with collector_paused(), closing(sqlite3.connect(":memory:")) as db:
+        with working("Exporting"):
+            found = list(collection.catalogue.notes(scope))
+        notes = [note for note in found if scope.decks or not note.guid]
+        package = _Package(collection, db, notes, with_progress)
+        package.result.from_anki = len(found) - len(notes)
+        for note in tracked(notes, "Exporting"):
             try:
-                fields, tags = media.attached(note, fields_of(note)), list(_tags(note))
+                if separate and note.kind == "skill":
+                    package.add_variants(note, separate_fields(note, variants))
+                else:
+                    package.add(note, fields_of(note, variants))
             except UserError as error:
-                result.skipped.append(f"{note.id} was left out: {error}")
-                continue
-            # Anki cannot turn a note into another type, so a change of kind makes a new note.
-            names = [f"{name}#{type_of(note)}" for name in (*note.was, note.id)]
-            guid, modified = record.stamp(names[-1], [fields, tags], names[:-1])
-            written = genanki.Note(
-                NOTE_TYPES[type_of(note)], fields, None, tags, guid, due=position
-            )
-            written.cards = [genanki.Card(card.number - 1) for card in note.cards]
-            written.write_to_db(cursor, modified, decks[_place(note)].deck_id, ids)
-            result.notes += 1
-            result.cards += len(written.cards)
-        _write_note_types(db, record)
-        db.commit()
-        package = _zipped(db.serialize(), media.files)
-    # Recorded first: a time that never reaches Anki does no harm, but an unrecorded one would.
-    record.save()
-    write_atomically(path, package)
-    return result
+                package.result.skipped.append(f"{note.id} was left out: {error}")
+        with working("Writing the package"):
+            package.write(path)
+    return package.result
 
 
-def _place(note: Note) -> tuple[str, str, bool]:
+class _Package:
+    def __init__(
+        self, collection: Collection, db: sqlite3.Connection, notes: list[Note], with_progress: bool
+    ) -> None:
+        self.result, self._db = Exported(), db
+        self._record, self._media = ExportRecord(collection), Media(collection)
+        self._progress = Progress(collection) if with_progress else None
+        self._ids = itertools.count(collection.now())
+        self._decks = _subdecks(notes)
+        decks = sorted(self._decks.values(), key=lambda deck: deck.name)
+        genanki.Package(decks).write_to_db(db.cursor(), 0, self._ids)
+
+    def add(self, note: Note, fields: list[str]) -> None:
+        kind = type_of(note)
+        note_id, modified = self._add_note(note, kind, kind, fields, note.guid)
+        for card in note.cards:
+            card_id, schedule = next(self._ids), Schedule(self.result.notes)
+            if self._progress:
+                schedule = self._progress.schedule(card.id, card_id, self.result.notes)
+            self._add_card(note, (card_id, note_id, card.number - 1, modified), schedule)
+
+    def add_variants(self, note: Note, variants: Iterable[list[str]]) -> None:
+        position = self.result.notes + 1
+        for number, fields in enumerate(variants, 1):
+            note_id, modified = self._add_note(note, "basic", f"variant {number}", fields)
+            # Spread out, so that Anki does not bring thirty of one problem in a row.
+            schedule = Schedule(position + (number - 1) * VARIANT_SPACING)
+            self._add_card(note, (next(self._ids), note_id, 0, modified), schedule)
+
+    def write(self, path: Path) -> None:
+        if self._progress:
+            self._record.note_moves(self._progress.write(self._db))
+            self.result.with_progress = self._progress.cards
+            self.result.reviews = self._progress.reviews
+        self._write_note_types()
+        self._db.commit()
+        with replacing(path) as file:
+            # First: a time that never reaches Anki does no harm, but an unrecorded one would.
+            self._record.save()
+            with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as package:
+                package.writestr("collection.anki2", self._db.serialize())
+                package.writestr("media", json.dumps(dict(enumerate(self._media.files))))
+                for number, image in enumerate(self._media.files.values()):
+                    package.writestr(str(number), image.read_bytes(), zipfile.ZIP_STORED)
+
+    def _add_note(
+        self, note: Note, kind: str, role: str, fields: list[str], guid: str = ""
+    ) -> tuple[int, int]:
+        """Its id, and when it last changed. Another `role` is another note: types are fixed."""
+        fields, tags = self._media.attached(note, fields), list(_tags(note))
+        *former, name = (f"{id_}#{role}" for id_ in (*note.was, note.id))
+        guid, modified = self._record.stamp(name, [fields, tags], former, guid)
+        note_id, model = next(self._ids), NOTE_TYPES[kind].model_id
+        row = (note_id, guid, model, modified, f" {' '.join(tags)} ", "\x1f".join(fields))
+        self._db.execute(_INSERT_NOTE, row)
+        self.result.notes += 1
+        return note_id, modified
+
+    def _add_card(self, note: Note, card: tuple[int, int, int, int], schedule: Schedule) -> None:
+        card_id, note_id, *rest = card
+        deck = self._decks[_place(note)].deck_id
+        self._db.execute(_INSERT_CARD, (card_id, note_id, deck, *rest, *schedule))
+        self.result.cards += 1
+
+    def _write_note_types(self) -> None:
+        """Each with its own modification time, which genanki would take from the whole package."""
+        types = {}
+        for kind, model in NOTE_TYPES.items():
+            content = [model.css, [(side["qfmt"], side["afmt"]) for side in model.templates]]
+            modified = self._record.stamp(f"#{kind}", content).modified
+            types[model.model_id] = model.to_json(modified, 1)
+        self._db.execute("UPDATE col SET models = ?", (json.dumps(types),))
+
+
+def _place(note: Note) -> Place:
     return note.deck, note.topic, note.is_beyond
 
 
-def _subdecks(collection: Collection) -> dict[tuple[str, str, bool], genanki.Deck]:
+def _subdecks(notes: Sequence[Note]) -> dict[Place, genanki.Deck]:
     """Anki takes new cards from subdecks by name, so a file's leading number is carried over."""
+    numbers: dict[Place, str] = {}
+    for place, path in dict.fromkeys((_place(note), note.path) for note in notes):
+        found = re.match(r"\d+(?=[-_ ])", Path(path).name)
+        numbers[place] = numbers.get(place) or (found[0] if found else "")
     decks = {}
-    for note in collection.catalogue.notes():
-        if _place(note) not in decks:
-            number = re.match(r"\d+(?=[-_ ])", Path(note.path).name)
-            lead = f"{number[0]} " if number and not note.topic.startswith(number[0]) else ""
-            name = f"{note.deck}::{'beyond the notes::' if note.is_beyond else lead}{note.topic}"
-            decks[_place(note)] = genanki.Deck(2**32 + crc32(name.encode()), name)
+    for (deck, topic, is_beyond), number in numbers.items():
+        lead = f"{number} " if number and not topic.startswith(number) else ""
+        name = f"{deck}::{'beyond the notes::' if is_beyond else lead}{topic}"
+        decks[deck, topic, is_beyond] = genanki.Deck(2**32 + crc32(name.encode()), name)
     return decks
 
 
@@ -86,22 +173,3 @@ def _tags(note: Note) -> Iterator[str]:
     kind = ["problem"] if note.kind == "skill" else []
     for tag in ["studytool", f"{note.deck}::{note.topic}", *kind, *note.tags]:
         yield "_".join(tag.split())
-
-
-def _write_note_types(db: sqlite3.Connection, record: ExportRecord) -> None:
-    """Each with its own modification time, which genanki would take from the whole package."""
-    types = {}
-    for kind, model in NOTE_TYPES.items():
-        content = [model.css, [(side["qfmt"], side["afmt"]) for side in model.templates]]
-        types[model.model_id] = model.to_json(record.stamp(f"#{kind}", content).modified, 1)
-    db.execute("UPDATE col SET models = ?", (json.dumps(types),))
-
-
-def _zipped(database: bytes, media: dict[str, Path]) -> bytes:
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as package:
-        package.writestr("collection.anki2", database)
-        package.writestr("media", json.dumps(dict(enumerate(media))))
-        for number, image in enumerate(media.values()):
-            package.writestr(str(number), image.read_bytes(), zipfile.ZIP_STORED)
-    return buffer.getvalue()

@@ -6,6 +6,7 @@ newer. So a note keeps its old modification time until its content changes.
 
 import hashlib
 import json
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -13,6 +14,21 @@ import genanki
 
 from studytool.store.collection import Collection
 from studytool.store.events import Event
+
+MOVED = "#moved reviews"
+
+
+def guid_of(name: str) -> str:
+    return str(genanki.guid_for("studytool", name))
+
+
+def moved_reviews(collection: Collection) -> dict[int, set[int]]:
+    """For a review's time, the other ids that it has had in Anki, where no two may share one."""
+    moved = defaultdict(set)
+    for event in collection.log.about([MOVED]):
+        for at, id_ in event.data["ids"]:
+            moved[at].add(id_)
+    return moved
 
 
 class Stamp(NamedTuple):
@@ -26,22 +42,31 @@ class ExportRecord:
         self._collection = collection
         self._latest = {event.subject: event for event in collection.log.of_kind("export")}
         self._changes: list[Event] = []
+        self._blank = collection.event("", "export")
 
-    def stamp(self, subject: str, content: object, former_ids: Sequence[str] = ()) -> Stamp:
+    def stamp(
+        self, subject: str, content: object, former_ids: Sequence[str] = (), guid: str = ""
+    ) -> Stamp:
+        """`guid` is for a note that came from Anki."""
         digest = hashlib.sha256(json.dumps(content).encode()).hexdigest()[:32]
         names = [*former_ids, subject]
         earlier = [self._latest[name].data for name in names if name in self._latest]
         last = max(earlier, key=lambda data: data["modified"], default=None)
         if last and last["digest"] == digest:
             return Stamp(last["guid"], last["modified"])
-        now = self._collection.now() // 1000
+        now = self._blank.at // 1000
         if last:
             stamp = Stamp(last["guid"], max(now, last["modified"] + 1))
         else:
-            stamp = Stamp(genanki.guid_for("studytool", names[0]), now)
+            stamp = Stamp(guid or guid_of(names[0]), now)
         data = {"digest": digest, **stamp._asdict()}
-        self._changes.append(self._collection.event(subject, "export", data))
+        self._changes.append(self._blank._replace(subject=subject, data=data))
         return stamp
+
+    def note_moves(self, moves: Sequence[tuple[int, int]]) -> None:
+        known = moved_reviews(self._collection)
+        if new := [(at, id_) for at, id_ in moves if id_ not in known[at]]:
+            self._changes.append(self._blank._replace(subject=MOVED, data={"ids": new}))
 
     def save(self) -> None:
         self._collection.record(self._changes)

@@ -18,7 +18,7 @@ from studytool.content.blocks import (
 )
 from studytool.content.markup import EMPHASIS_OFF, EMPHASIS_ON, Span, printable
 from studytool.render import svg
-from studytool.render.markdown import MARKDOWN, parse
+from studytool.render.markdown import MARKDOWN, Parsed, parse
 
 STYLESHEET = Path(__file__).with_name("blocks.css").read_text(encoding="utf-8")
 
@@ -47,13 +47,27 @@ def to_html(blocks: Sequence[Block], formula: Formula = mathjax) -> str:
 
 
 def text_html(markdown: str, formula: Formula = mathjax) -> str:
+    if not markdown:
+        return ""
     parsed = parse(markdown)
-    page: str = MARKDOWN.renderer.render(parsed.tokens, MARKDOWN.options, {})
-    page = "".join(
-        piece if isinstance(piece, str) else (_image if piece.image else formula)(piece)
-        for piece in parsed.pieces(page)
-    )
+    page = _simple_html(parsed) or MARKDOWN.renderer.render(parsed.tokens, MARKDOWN.options, {})
+    if parsed.formulas:
+        page = "".join(
+            piece if isinstance(piece, str) else (_image if piece.image else formula)(piece)
+            for piece in parsed.pieces(page)
+        )
     return page.replace(EMPHASIS_ON, "<b>").replace(EMPHASIS_OFF, "</b>").strip()
+
+
+def _simple_html(parsed: Parsed) -> str | None:
+    # Stars, which simple text cannot hold, stand in for our tags while the rest is escaped.
+    text = parsed.simply(lambda stars, words: f"*{len(stars)}{words}*/{len(stars)}")
+    if text is None:
+        return None
+    page = escape(text, quote=False).replace('"', "&quot;")
+    for marks, tag in (("*1", "<em>"), ("*/1", "</em>"), ("*2", "<strong>"), ("*/2", "</strong>")):
+        page = page.replace(marks, tag)
+    return "\n".join(f"<p>{lines}</p>".replace("\n", "<br>\n") for lines in page.split("\n\n"))
 
 
 def with_images(page: str, address: Callable[[str], str]) -> str:

@@ -1,8 +1,9 @@
 """Card text as Markdown tokens, with its maths and images kept out of Markdown's reach."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -12,6 +13,12 @@ from studytool.content.markup import PLACEHOLDER, Span, printable_with_marks, sp
 _MATHS_AT = re.compile(f"{PLACEHOLDER}(\\d+){PLACEHOLDER}")
 # In a statistics course 2*3*4 and a*|T| are products, not italics.
 _PRODUCT_SIGN = re.compile(r"(?<=[^\W_]|[)|])\*(?=[^\W_]|[(|])")
+_STRESSED_WORDS = re.compile(
+    r"(?<![^ \n])(\*\*?)([^\W_](?:(?:[^\W_]|[ ',-])*[^\W_])?)\1(?![^ \n.,:;?])"
+)
+_MAY_BE_MARKUP = re.compile(
+    r"[\\`*_&~|]|\]\(|^(?:[^\S\n]|[-+#>]|\d+[.)])|[^\S\n]$|\A\n|\n\Z|\n{3}", re.M
+)
 
 
 class _CardMarkdown(MarkdownIt):
@@ -29,8 +36,23 @@ MARKDOWN = (
 
 @dataclass(frozen=True)
 class Parsed:
-    tokens: list[Token]
+    source: str
+    """With a placeholder for each formula and image."""
     formulas: list[Span]
+
+    @cached_property
+    def tokens(self) -> list[Token]:
+        return MARKDOWN.parse(self.source)
+
+    def simply(self, stressed: Callable[[str, str], str]) -> str | None:
+        """The source, where it has no markup but plain bold or italic words. Otherwise None.
+
+        Most cards are like that, and Markdown is most of the time that an export or a list takes.
+        `stressed` is given the stars and the words between them.
+        """
+        if _MAY_BE_MARKUP.search(_STRESSED_WORDS.sub("x", self.source)):
+            return None
+        return _STRESSED_WORDS.sub(lambda found: stressed(found[1], found[2]), self.source)
 
     def pieces(self, text: str) -> Iterator[str | Span]:
         """Text from the tokens, with each formula or image back in its place."""
@@ -43,12 +65,16 @@ def parse(text: str) -> Parsed:
     formulas: list[Span] = []
     kept, done = [], 0
     for span in spans(text):
-        kept.append(_PRODUCT_SIGN.sub(r"\\*", text[done : span.start]))
+        kept.append(_with_products(text[done : span.start]))
         if span.latex is None and not span.image:
             kept.append(text[span.start : span.end])
         else:
             kept.append(f"{PLACEHOLDER}{len(formulas)}{PLACEHOLDER}")
             formulas.append(span)
         done = span.end
-    kept.append(_PRODUCT_SIGN.sub(r"\\*", text[done:]))
-    return Parsed(MARKDOWN.parse("".join(kept)), formulas)
+    kept.append(_with_products(text[done:]))
+    return Parsed("".join(kept), formulas)
+
+
+def _with_products(prose: str) -> str:
+    return _PRODUCT_SIGN.sub(r"\\*", prose) if "*" in prose else prose

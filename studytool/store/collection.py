@@ -127,7 +127,10 @@ class Collection:
 
     def history_of(self, card_id: str) -> list[Event]:
         """Under any of its ids, oldest first, without what was undone."""
-        return standing(self.log.about([card_id, *self.catalogue.former_ids(card_id)]))
+        return standing(self.events_of(card_id))
+
+    def events_of(self, card_id: str) -> list[Event]:
+        return self.log.about([card_id, *self.catalogue.former_ids(card_id)])
 
     def event(self, subject: str, kind: Kind, data: dict[str, Any] | None = None) -> Event:
         return Event(subject, self.now(), kind, self.today, data or {})

@@ -15,7 +15,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from studytool.errors import UserError
-from studytool.files import draft_of, not_written, write_atomically, write_draft
+from studytool.files import draft_of, drafting, not_written, write_atomically
+from studytool.progress import tracked, working
 from studytool.store.database import PATIENCE_SECONDS
 from studytool.store.events import Event
 from studytool.store.log import Log
@@ -68,13 +69,15 @@ def deliver(
     }
     write_atomically(home / MANIFEST, json.dumps(manifest).encode())
     try:
-        for path, content in contents.items():
+        for path, content in tracked(contents.items(), "Writing files"):
             try:
                 path.parent.mkdir(parents=True, exist_ok=True)
-                write_draft(drafts[path], path, content)
+                with drafting(drafts[path], path) as file:
+                    file.write(content)
             except OSError as error:
                 raise not_written(path, error) from None
-        log.merge(chain(events, [receipt]))
+        with working("Saving the history"):
+            log.merge(chain(events, [receipt]))
     finally:
         _settle(home, log)
 

@@ -16,6 +16,7 @@ Kind = Literal[
     "unsuspend",
     "bury",
     "reset",
+    "reschedule",
     "import",
     "export",
     "exam",
@@ -49,13 +50,16 @@ def review_event(
     }
     if answers:
         data["problem" if review.is_skill else "quiz"] = answers
+    elif review.is_skill:
+        data["skill"] = True
     return Event(card_id, review.at, "review", review.day, data)
 
 
 def review_in(event: Event) -> Review:
     data = event.data
     grade, outcome = Grade(data["grade"]), Outcome(**data["outcome"])
-    return Review(event.at, event.day, grade, outcome, "problem" in data, data["duration"])
+    is_skill = "problem" in data or "skill" in data
+    return Review(event.at, event.day, grade, outcome, is_skill, data["duration"])
 
 
 def undo_event(target: Event, now: Millis, today: Day) -> Event:
@@ -79,15 +83,22 @@ def replay(events: Iterable[Event], model: MemoryModel) -> CardState:
     """One card's state, from its standing events."""
     state = CardState()
     for event in events:
-        match event.kind:
-            case "review":
-                state = reviewed(state, review_in(event), model)
-            case "suspend" | "unsuspend":
-                state = state._replace(suspended=event.kind == "suspend")
-            case "bury":
-                state = state._replace(buried_day=event.day)
-            case "reset":
-                state = CardState(
-                    last_at=state.last_at, reviews=state.reviews, suspended=state.suspended
-                )
+        state = after(state, event, model)
+    return state
+
+
+def after(state: CardState, event: Event, model: MemoryModel) -> CardState:
+    match event.kind:
+        case "review":
+            return reviewed(state, review_in(event), model)
+        case "suspend" | "unsuspend":
+            return state._replace(suspended=event.kind == "suspend")
+        case "bury":
+            return state._replace(buried_day=event.day)
+        case "reset":
+            return CardState(
+                last_at=state.last_at, reviews=state.reviews, suspended=state.suspended
+            )
+        case "reschedule" if not state.is_new:
+            return state._replace(phase="review", due_day=int(event.data["due"]))
     return state

@@ -32,6 +32,7 @@ NARROWEST_WITH_TOPIC = 60
 PREVIEW_MARGINS = 4  # for Q or A on the left, and the sign that there is more on the right
 STANDING_STYLES = {"due": "right", "buried": "partly", "suspended": "partly"}
 HAPPENINGS = {
+    "reschedule": "Rescheduled in Anki",
     "suspend": "Suspended",
     "unsuspend": "Unsuspended",
     "bury": "Buried",

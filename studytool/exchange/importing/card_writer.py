@@ -11,6 +11,7 @@ from studytool.content.loading import load_text
 from studytool.content.note import Note
 from studytool.errors import UserError
 from studytool.exchange.importing.fingerprints import text_digest
+from studytool.files import saved_like
 
 FULL_FILE = 2_000_000
 """The characters after which a new file is started."""
@@ -60,7 +61,7 @@ class CardWriter:
 
     def contents(self) -> dict[Path, bytes]:
         texts = {path: _text(path, file) for path, file in self._files.items() if file.expected}
-        return {path: text.encode() for path, text in texts.items()} | self._images
+        return {path: saved_like(path, text) for path, text in texts.items()} | self._images
 
     def _expect(self, path: Path, note: Note, images: Mapping[str, bytes]) -> None:
         self._files[path].expected[note.id] = text_digest(note)

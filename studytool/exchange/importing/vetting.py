@@ -38,8 +38,8 @@ def _loaded(drafts: Sequence[Draft], reading: Reading) -> Iterator[tuple[Draft, 
     """The loader is the judge, so that its rules are stated once."""
     cards = [{"id": str(index), **draft.fields} for index, draft in enumerate(drafts)]
     loaded = load_text(new_file("draft", "draft", cards), Path())
-    if len(loaded.notes) + len(loaded.faults) != len(drafts):  # one draft spoilt the whole file
-        for draft in drafts:
+    if len(drafts) > 1 and len(loaded.notes) + len(loaded.faults) != len(drafts):
+        for draft in drafts:  # one has several faults, or has spoilt the whole file
             yield from _loaded([draft], reading)
         return
     notes, faults = {note.id: note for note in loaded.notes}, iter(loaded.faults)

@@ -1,0 +1,187 @@
+"""The reviews in an Anki package, as the events that our log lacks."""
+
+import json
+import sqlite3
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+
+from studytool.collector import collector_paused
+from studytool.exchange.anki_progress import SUSPENDED
+from studytool.exchange.export_record import moved_reviews
+from studytool.exchange.revlog import COLUMNS, Row, Why
+from studytool.progress import tracked, working
+from studytool.scheduling.answering import outcomes
+from studytool.scheduling.days import Day, Millis, study_day
+from studytool.scheduling.memory import Grade
+from studytool.scheduling.state import CardState, Outcome, Review
+from studytool.store.collection import Collection
+from studytool.store.events import Event, after, review_event, review_in, standing
+
+MODE = "anki"
+YEAR: Millis = 366 * 86_400_000
+EARLIEST: Millis = 10**12  # 2001, before there was an Anki
+LONGEST_INTERVAL = 36_500
+_REVIEW_CARD = 2
+_WHOLE_COLUMNS = ", ".join(f"CAST(ifnull({name}, 0) AS INTEGER)" for name in COLUMNS.split(", "))
+
+
+@dataclass
+class History:
+    events: list[Event] = field(default_factory=list)
+    added: int = 0
+    known: int = 0
+    """Reviews that the log has already, whether or not they were undone."""
+    passed_over: Counter[str] = field(default_factory=Counter)
+    """The rows that are not counted as reviews, by what they are."""
+
+
+def merged_history(
+    collection: Collection,
+    db: sqlite3.Connection,
+    ours: Mapping[int, str],
+    theirs: Mapping[int, str],
+) -> History:
+    """The mappings give our id for Anki's cards: those that we exported, and those it wrote."""
+    merge, cards = _Merge(collection, db), {**ours, **theirs}
+    rows: dict[str, list[Row]] = defaultdict(list)
+    with collector_paused():
+        with working("Reading the reviews"):
+            for row in db.execute(f"SELECT {_WHOLE_COLUMNS} FROM revlog ORDER BY id"):
+                if row[1] in cards:
+                    rows[cards[row[1]]].append(Row._make(row))
+        query = "SELECT id, type, queue, iif(odid, odue, due) FROM cards"
+        places = {id_: place for id_, *place in db.execute(query) if id_ in cards}
+        for card_id, found in tracked(rows.items(), "Merging the reviews"):
+            merge.add(card_id, found, places.get(found[-1].cid), is_ours=found[0].cid in ours)
+        for anki_id, card_id in theirs.items():
+            if anki_id in places and places[anki_id][1] == SUSPENDED:
+                merge.suspend(card_id, rows.get(card_id, ()))
+    return merge.history
+
+
+class _Merge:
+    def __init__(self, collection: Collection, db: sqlite3.Connection) -> None:
+        self.history = History()
+        self._collection, self._options = collection, collection.settings.options
+        self._moved, self._latest = moved_reviews(collection), collection.now() + YEAR
+        created, settings = db.execute("SELECT crt, conf FROM col").fetchone() or (0, "")
+        settings = _settings(db, settings)
+        self._has_three_buttons = settings.get("schedVer", 1) == 1
+        self._first_day = _first_day(created, settings.get("creationOffset"))
+
+    def add(
+        self, card_id: str, rows: list[Row], place: Sequence[int] | None, is_ours: bool
+    ) -> None:
+        logged = self._collection.events_of(card_id)
+        ids = {e.at: {e.at, *self._moved.get(e.at, ())} for e in logged}
+        known, in_anki = set[int]().union(*ids.values()), {row.id for row in rows}
+        card = self._collection.catalogue.card(card_id) if is_ours else None
+        is_skill = bool(card and card.is_skill)
+        is_one_card = all(row.cid == rows[0].cid for row in rows)  # not so after --separate
+        new = list(self._events(card_id, rows, known, is_skill, is_one_card))
+        kept = standing(logged)
+        unknown = [e.at for e in kept if e.kind == "review" and not ids[e.at] & in_anki]
+        if new and (unknown or not is_one_card):
+            new = self._rescheduled(kept, new, min(unknown) if is_one_card else 0)
+        last = rows[-1]
+        is_set_by_hand = not (last.is_graded or last.is_reset or last.id in known)
+        if is_set_by_hand and place and place[0] == _REVIEW_CARD and is_one_card:
+            new += self._due_date(card_id, last, place[2])
+        self.history.events += new
+
+    def suspend(self, card_id: str, rows: Sequence[Row]) -> None:
+        """Only once, so that a card brought back here stays back."""
+        logged = self._collection.events_of(card_id)
+        if not any(event.kind in ("suspend", "unsuspend") for event in logged):
+            times = [*(e.at for e in logged), *(r.id for r in rows if r.id <= self._latest)]
+            event = self._collection.event(card_id, "suspend")
+            self.history.events.append(event._replace(at=max(event.at, max(times, default=0) + 1)))
+
+    def _events(
+        self, card_id: str, rows: list[Row], known: set[int], is_skill: bool, may_reset: bool
+    ) -> Iterator[Event]:
+        history, last_day, has_graduated = self.history, 0, False
+        for row in rows:
+            if not EARLIEST <= row.id <= self._latest:
+                history.passed_over["entries with an impossible date"] += 1
+                continue
+            day = study_day(row.id, self._options.day_starts_at)
+            if not row.is_graded:
+                has_graduated = has_graduated and not row.is_reset
+                history.passed_over["resets" if row.is_reset else "manual reschedules"] += 1
+                if row.is_reset and may_reset and row.id not in known:
+                    yield Event(card_id, row.id, "reset", day, {})
+            elif row.id in known:
+                history.known += 1
+            elif row.is_cramming and not (is_skill and day == last_day):
+                history.passed_over["previews, which Anki does not schedule by"] += 1
+                continue
+            else:
+                history.added += 1
+                outcome = self._outcome(row, has_graduated or row.type == Why.REVIEW)
+                review = Review(row.id, day, self._grade(row), outcome, is_skill, max(0, row.time))
+                yield review_event(card_id, review, mode=MODE)
+            last_day, has_graduated = day, has_graduated or (row.is_graded and row.ivl > 0)
+
+    def _grade(self, row: Row) -> Grade:
+        """Anki's first scheduler had no Hard while a card was being learnt."""
+        is_on_step = row.type in (Why.LEARNING, Why.RELEARNING)
+        return Grade(row.ease + (self._has_three_buttons and is_on_step and row.ease in (2, 3)))
+
+    def _outcome(self, row: Row, is_relearning: bool) -> Outcome:
+        if days := row.ivl if row.ivl > 0 else -row.ivl // 86_400:
+            return Outcome("review", days=min(days, LONGEST_INTERVAL))
+        steps = self._options.relearning_steps if is_relearning else self._options.learning_steps
+        step = max(0, bisect_right(steps, -row.ivl) - 1)
+        return Outcome("relearning" if is_relearning else "learning", step, seconds=-row.ivl)
+
+    def _rescheduled(self, kept: list[Event], new: list[Event], since: Millis) -> list[Event]:
+        """Anki chose its intervals without knowing of a review here. After it, ours are used."""
+        model, state, times = self._collection.model, CardState(), {event.at for event in new}
+        result = []
+        for event in sorted([*kept, *new], key=lambda event: event.at):
+            if event.at in times:
+                if event.kind == "review" and event.at > since:
+                    review = review_in(event)
+                    offered = outcomes(
+                        state, review.day, self._options, model, _no_load, is_skill=review.is_skill
+                    )
+                    review = review._replace(outcome=offered[review.grade])
+                    event = review_event(event.subject, review, mode=MODE)
+                result.append(event)
+            state = after(state, event, model)
+        return result
+
+    def _due_date(self, card_id: str, row: Row, due: object) -> list[Event]:
+        if not (isinstance(due, int) and EARLIEST <= row.id <= self._latest):
+            return []
+        day = study_day(row.id, self._options.day_starts_at)
+        due_day = max(day, min(self._first_day + due, day + LONGEST_INTERVAL))
+        return [Event(card_id, row.id, "reschedule", day, {"due": due_day})]
+
+
+def _no_load(first: Day, last: Day) -> dict[Day, float]:
+    return {}
+
+
+def _settings(db: sqlite3.Connection, text: object) -> dict[str, object]:
+    """The newest format has a table of them, and the others one JSON text."""
+    try:
+        if db.execute("SELECT 1 FROM sqlite_schema WHERE name = 'config'").fetchone():
+            query = "SELECT key, val FROM config WHERE key IN ('schedVer', 'creationOffset')"
+            return {key: json.loads(value) for key, value in db.execute(query)}
+        return dict(json.loads(str(text)))
+    except (TypeError, ValueError, RecursionError):
+        return {}
+
+
+def _first_day(created: object, minutes_west: object) -> Day:
+    """The date from which Anki counts `due`."""
+    if not isinstance(created, int) or not 0 <= created < 2**33:
+        return 0
+    if isinstance(minutes_west, int) and abs(minutes_west) <= 24 * 60:
+        return (datetime.fromtimestamp(created, UTC) - timedelta(minutes=minutes_west)).toordinal()
+    return study_day(1000 * created, starts_at_hour=0)
