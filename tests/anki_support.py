@@ -8,12 +8,14 @@ from studytool.exchange.anki_export import export_package
 from studytool.store.collection import open_collection
 
 
-def export_into(anki, home, clock, deck="mine"):
+def export_into(anki, home, clock, deck="mine", **options):
     """What Anki says it did with the notes of a fresh export."""
     path = home / "out.apkg"
     with open_collection(home, clock) as collection:
-        export_package(collection, path, collection.catalogue.scope([deck]))
-    request = ImportAnkiPackageRequest(package_path=str(path), options=ImportAnkiPackageOptions())
+        export_package(collection, path, collection.catalogue.scope([deck]), **options)
+    request = ImportAnkiPackageRequest(
+        package_path=str(path), options=ImportAnkiPackageOptions(with_scheduling=True)
+    )
     log = anki.import_anki_package(request).log
     kinds = ("new", "updated", "duplicate", "conflicting")
     return dict(+Counter({kind: len(getattr(log, kind)) for kind in kinds}))

@@ -54,9 +54,8 @@ def command(
     for message in result.skipped:
         say(message)
     if result.from_anki:
-        say(
-            f"Left out {counted(result.from_anki, 'note')} from Anki. Name a --deck to include its own."
-        )
+        left_out = counted(result.from_anki, "note")
+        say(f"Left out {left_out} that came from Anki. Name a deck with --deck to include them.")
     click.echo(
         f"Wrote {counted(result.notes, 'note')} ({counted(result.cards, 'card')}) to {path}."
     )

@@ -13,6 +13,8 @@ from studytool.content.markup import PLACEHOLDER, Span, printable_with_marks, sp
 _MATHS_AT = re.compile(f"{PLACEHOLDER}(\\d+){PLACEHOLDER}")
 # In a statistics course 2*3*4 and a*|T| are products, not italics.
 _PRODUCT_SIGN = re.compile(r"(?<=[^\W_]|[)|])\*(?=[^\W_]|[(|])")
+# A heading or a list item that is the whole text is more likely "# of leaves" or "- 1.96".
+_LEADING_SIGN = re.compile(rf"\A(?:[+#](?= [^\n]*\Z)|-(?= [\d.{PLACEHOLDER}][^\n]*\Z))")
 _STRESSED_WORDS = re.compile(
     r"(?<![^ \n])(\*\*?)([^\W_](?:(?:[^\W_]|[ ',-])*[^\W_])?)\1(?![^ \n.,:;?])"
 )
@@ -73,7 +75,7 @@ def parse(text: str) -> Parsed:
             formulas.append(span)
         done = span.end
     kept.append(_with_products(text[done:]))
-    return Parsed("".join(kept), formulas)
+    return Parsed(_LEADING_SIGN.sub(r"\\\g<0>", "".join(kept), count=1), formulas)
 
 
 def _with_products(prose: str) -> str:

@@ -98,13 +98,41 @@ def test_a_deleted_card_stays_deleted_but_a_deleted_file_comes_back(imported, fi
     assert set(notes()) == {"mine/a", "mine/stump", "mine/leaf", "mine/root"}
 
 
-def test_a_moved_source_is_the_same_but_another_is_not(imported):
+def test_a_moved_source_is_the_same_but_another_is_not(imported, tmp_path):
     imported()
+    (tmp_path / "mine.md").unlink()
     moved = NOTES.replace("the top", "above")
     assert imported(moved, name="copy.md") == {"updated": 1, "unchanged": 2}
     assert imported("Q: leaf\nA: of a plant", name="biology/mine.md") == {"made": 1}
     assert imported("Q: leaf\nA: feuille", "--deck", "French") == {"made": 1}
     assert notes()["mine/leaf"].back == "a region"
+
+
+def test_a_small_file_like_another_changes_none_of_its_cards(imported):
+    imported("Type?\tdiscrete\nMean?\tnp\n", name="binomial.tsv")
+    assert imported("Type?\tdiscrete\nMean?\trate\n", name="poisson.tsv") == {
+        "made": 1,
+        "unchanged": 1,
+    }
+    assert notes()["binomial/mean"].back == "np"
+
+
+def test_a_file_name_used_again_for_another_set_changes_no_card(imported):
+    imported("power\t1 - beta\nalpha\tlevel\n", name="export.txt")
+    assert imported("power\tan exponent\nlink\tlogit\nx\ty\n", name="export.txt") == {"made": 3}
+
+
+def test_a_repeated_question_is_known_by_its_heading(imported):
+    text = "# Binomial\nQ: Mean?\nA: n p\n---\n# Poisson\nQ: Mean?\nA: the rate\n"
+    imported(text)
+    longer = "# Geometric\nQ: Mean?\nA: 1/p\n---\n" + text.replace("n p", "n times p")
+    assert imported(longer) == {"made": 1, "updated": 1, "unchanged": 1}
+    assert notes()["mine/mean"].back == "n times p"
+
+
+def test_a_cloze_that_gains_words_and_a_deletion_is_the_same_card(imported):
+    imported("C: The [mean] is pulled by [outliers].")
+    assert imported("C: In [skewed] data the [mean] is pulled by [outliers].") == {"updated": 1}
 
 
 def test_a_shared_yes_is_not_a_rewording(imported):

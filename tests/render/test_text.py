@@ -1,15 +1,17 @@
 from html import unescape
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from rich.cells import cell_len
 
 from studytool.content import cloze
 from studytool.content.blocks import Axis, Box, Partition, Table, TreeFigure
 from studytool.content.markup import literal
-from studytool.render.html import text_html, to_html
+from studytool.render.html import _simple_html, text_html, to_html
+from studytool.render.markdown import MARKDOWN, parse
 from studytool.render.terminal import plain_text
+from studytool.render.terminal_text import one_line
 from studytool.render.unicode_maths import fault_in, to_unicode
 
 
@@ -126,3 +128,16 @@ def test_any_text_is_drawn_and_literal_text_is_unchanged(text):
     assert "<a" not in text_html(text)
     assert max(map(cell_len, plain_text([text], 12).split("\n"))) <= 12
     assert plain_text([f"x{literal(text)}x"]) == f"x{text}x"
+
+
+@pytest.mark.parametrize("text", ["# of leaves", "- 1.96", "+ or -"])
+def test_a_sign_that_starts_a_single_line_is_kept(text):
+    assert (one_line(text), text_html(text)) == (text, f"<p>{text}</p>")
+
+
+@settings(max_examples=1500)
+@given(st.lists(st.sampled_from([*"ab1 \n\t*.,-<>\"'=[]():#!é", "**", "$x$", " **a b** ", "\xa0"])))
+def test_the_short_cut_for_simple_text_gives_what_markdown_gives(pieces):
+    parsed = parse("".join(pieces))
+    full = MARKDOWN.renderer.render(parsed.tokens, MARKDOWN.options, {})
+    assert (_simple_html(parsed) or full).strip() == full.strip() or not parsed.source

@@ -4,13 +4,15 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from studytool.content import cloze
 from studytool.content.note import Note
-from studytool.exchange.importing.drafts import Draft
+from studytool.exchange.importing.drafts import CLOZE_START, Draft
 from studytool.exchange.importing.fingerprints import Fingerprint, guid_origin, text_digest
 from studytool.exchange.importing.memory import Known
 
+FEWEST_FOR_A_COPY = 5
 # Many questions have these answers, so sharing one says little.
 _COMMON_ANSWER = re.compile(r"(?i)(yes|no|true|false|\w|[\W\d]*)\W*")
 
@@ -24,13 +26,16 @@ class Arrival:
     known: Known | None = None
 
 
-def match(arrivals: Sequence[Arrival], known: Sequence[Known], origin: str) -> list[Known]:
+def match(
+    arrivals: Sequence[Arrival], known: Sequence[Known], origin: str, elsewhere: set[str]
+) -> list[Known]:
     """Sets each arrival's `known`. Returns the live cards from this source that it now lacks.
 
     The same text is the same card wherever it came from. Only cards from this source are matched
     by a part, since another chapter may well ask the same question and mean something else.
+    `elsewhere` are the origins of other files that are still there.
     """
-    origins = _origins_of_source(arrivals, known, origin)
+    origins = _origins_of_source(arrivals, known, origin, elsewhere)
     keyless = [arrival for arrival in arrivals if not arrival.note.guid]
     live = [card for card in known if card.note]
     prints: dict[Fingerprint, Known] = {}
@@ -74,6 +79,12 @@ def match(arrivals: Sequence[Arrival], known: Sequence[Known], origin: str) -> l
     pair(keyless, _written, texts)
     pair(
         keyless,
+        lambda arrival: (arrival.fingerprint.question, arrival.draft.topic),
+        (((mark.question, card.note and card.note.topic), card) for card, mark in ours.items()),
+        lambda waiting, cards: len(waiting) == len(cards),
+    )
+    pair(
+        keyless,
         lambda arrival: arrival.fingerprint.question,
         ((fingerprint.question, card) for card, fingerprint in ours.items()),
         lambda waiting, cards: len(waiting) == len(cards),
@@ -89,6 +100,15 @@ def match(arrivals: Sequence[Arrival], known: Sequence[Known], origin: str) -> l
         ((fingerprint.answer, card) for card, fingerprint in ours.items()),
         _is_rewording,
     )
+    for end in (0, -1):  # a cloze that was reworded, and gained or lost a deletion
+        pair(
+            (a for a in keyless if a.note.kind == "cloze" and not a.known),
+            partial(_deletion_of_arrival, end),
+            ((_deletion(end, c.note), c) for c in ours if c.note and c.note.kind == "cloze"),
+            lambda waiting, cards: (
+                len(waiting) == len(cards) == 1 and _is_alike(waiting[0], cards[0])
+            ),
+        )
     return [card for card in ours if card.note and card not in taken]
 
 
@@ -113,13 +133,34 @@ def _deletions(text: str) -> dict[int, str]:
     return found
 
 
-def _origins_of_source(arrivals: Sequence[Arrival], known: Sequence[Known], own: str) -> set[str]:
-    """A file that holds half of an earlier file's cards is that file, moved or renamed."""
+def _deletion(index: int, note: Note) -> str:
+    return list(_deletions(note.front).values())[index]
+
+
+def _deletion_of_arrival(index: int, arrival: Arrival) -> str:
+    return _deletion(index, arrival.note)
+
+
+def _origins_of_source(
+    arrivals: Sequence[Arrival], known: Sequence[Known], own: str, elsewhere: set[str]
+) -> set[str]:
+    """The earlier files that this one is a version of, whose cards it may therefore change."""
     contents = set(map(_content, arrivals))
     prints = [c.fingerprint for c in known if c.fingerprint and not (c.note and c.note.guid)]
     sizes = Counter(fingerprint.origin for fingerprint in prints)
     shared = Counter(each.origin for each in prints if each.content in contents)
-    return {own} | {origin for origin, count in shared.items() if 2 * count >= sizes[origin]}
+    origins = {
+        origin
+        for origin, count in shared.items()
+        if origin == own
+        or (origin not in elsewhere and 2 * count > sizes[origin])  # moved or renamed
+        or count >= max(FEWEST_FOR_A_COPY, 0.75 * sizes[origin])
+    }
+    # A name such as export.txt is used again for quite another set.
+    halves = {half for content in contents for half in content}
+    alike = sum(each.origin == own and not halves.isdisjoint(each.content) for each in prints)
+    is_reused = sizes[own] > max(1, alike) and 2 * alike <= len(arrivals)
+    return origins if is_reused else origins | {own}
 
 
 def _content(arrival: Arrival) -> tuple[str, str]:
@@ -143,9 +184,15 @@ def _revealed(note: Note) -> str:
 def _is_rewording(arrivals: list[Arrival], cards: list[Known]) -> bool:
     if len(arrivals) != 1 or len(cards) != 1:
         return False
-    new, old = arrivals[0].note, cards[0].note
+    new = arrivals[0].note
     answer = " ".join(_deletions(new.front).values()) if new.kind == "cloze" else new.back
-    if len(answer) > 20 or not _COMMON_ANSWER.fullmatch(answer):
-        return True
-    now, then = (set(re.findall(r"\w+", n.front.casefold() if n else "")) for n in (new, old))
+    is_telling = len(answer) > 20 or not _COMMON_ANSWER.fullmatch(answer)
+    return is_telling or _is_alike(arrivals[0], cards[0])
+
+
+def _is_alike(arrival: Arrival, card: Known) -> bool:
+    now, then = (
+        set(re.findall(r"\w+", CLOZE_START.sub("", note.front).casefold() if note else ""))
+        for note in (arrival.note, card.note)
+    )
     return 2 * len(now & then) > len(now | then)

@@ -33,6 +33,9 @@ class Record:
     def __init__(self) -> None:
         self.data: dict[str, list[Any]] = {"files": [], "cards": []}
 
+    def read(self, origin: str, source: Path) -> None:
+        self.data["source"] = [origin, str(source)]
+
     def created(self, path: Path) -> None:
         self.data["files"].append(path.name)
 
@@ -60,6 +63,12 @@ def known_cards(collection: Collection, folder: Path) -> list[Known]:
     for known in remembered.values():
         known.went_with_file = known.file in gone
     return [*live, *remembered.values()]
+
+
+def origins_elsewhere(collection: Collection, source: Path) -> set[str]:
+    """Of the other files that were imported, and are still where they were."""
+    sources = dict(e.data["source"] for e in collection.log.of_kind("import") if "source" in e.data)
+    return {key for key, path in sources.items() if Path(path) != source and Path(path).exists()}
 
 
 def _remembered(records: Iterable[dict[str, Any]]) -> dict[str, Known]:

@@ -16,7 +16,7 @@ from studytool.exchange.importing.card_writer import CardWriter
 from studytool.exchange.importing.drafts import Draft, Reading
 from studytool.exchange.importing.fingerprints import digest, text_digest
 from studytool.exchange.importing.matching import Arrival, match, with_old_numbers
-from studytool.exchange.importing.memory import Known, Record, known_cards
+from studytool.exchange.importing.memory import Known, Record, known_cards, origins_elsewhere
 from studytool.exchange.importing.vetting import vetted
 from studytool.progress import tracked
 from studytool.store.card_files import is_built_in
@@ -55,13 +55,14 @@ def plan_import(
                 f"Give --{option} a name of 1 to {MAX_NAME_LENGTH} characters{without}."
             )
     folder = (collection.home / "cards").resolve()
-    origin = digest(str(source.resolve()), deck.casefold())
+    origin = digest(str(source.resolve()), deck.casefold(), topic.casefold())
     arrivals, known = vetted(reading, origin), known_cards(collection, folder)
-    left_behind = match(arrivals, known, origin)
+    left_behind = match(arrivals, known, origin, origins_elsewhere(collection, source.resolve()))
     matched = [arrival.known for arrival in arrivals if arrival.known]
     _require_sound(collection, {str(folder / card.file) for card in matched if not card.note})
     writer = CardWriter(folder, source.stem, _earlier_files([*matched, *left_behind], known))
     merge = _Merge(collection, known, writer)
+    merge.record.read(origin, source.resolve())
     results = []
     for arrival in tracked(arrivals, "Merging the cards"):
         in_deck = merge.deck_named(deck or arrival.draft.deck or source.stem, is_chosen=bool(deck))
