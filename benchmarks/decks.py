@@ -25,17 +25,32 @@ def write_deck(home: Path, cards: int) -> None:
         (home / "cards" / f"{first}.yaml").write_text("\n".join(lines), encoding="utf-8")
 
 
+def review_history(rng: random.Random, reviews: int) -> list[tuple[int, Grade, int]]:
+    """How many days ago each was, its grade and its interval. It ends within a month of due."""
+    history, ago, days = [], 0, 1
+    for _ in range(reviews):
+        grade = rng.choices(list(Grade), [2, 1, 10, 1])[0]
+        days = 1 if grade is Grade.AGAIN else min(120, round(days * rng.uniform(1.5, 2.8)))
+        history.append((ago, grade, days))
+        ago += days
+    last = history[-1][0] + max(1, days - rng.randint(-1, 30))
+    return [(last - day, grade, days) for day, grade, days in history]
+
+
 def fill(home: Path, cards: int) -> None:
-    """Half of the cards get five reviews each, and fall due over the coming month."""
-    rng = random.Random(0)
+    """Four cards in five share the reviews, which number ten times the cards."""
+    rng, studied = random.Random(0), cards * 4 // 5
+    each, extra = divmod(10 * cards, studied)
     write_deck(home, cards)
     with open_collection(home) as collection:
         now, today = collection.now(), collection.today
-        reviews = (
-            (n, Review(now - ago * DAY_MS, today - ago, Grade.GOOD, Outcome("review", days=days)))
-            for n in range(cards // 2)
-            for ago, days in ((90, 2), (88, 8), (80, 20), (60, 40), (20, rng.randint(18, 50)))
+        made = sorted(
+            (now - ago * DAY_MS - n, f"big/c{n}", today - ago, grade, days)
+            for n in range(studied)
+            for ago, grade, days in review_history(rng, each + (n < extra))
         )
-        collection.record(
-            [review_event(f"big/c{n}", review._replace(duration=8000)) for n, review in reviews]
+        collection.log.merge(
+            review_event(card, Review(at, day, grade, Outcome("review", days=days), duration=8000))
+            for at, card, day, grade, days in made
         )
+        collection.catch_up()

@@ -1,5 +1,6 @@
 """The `studytool` command."""
 
+import gc
 import sys
 from contextlib import nullcontext
 from importlib import import_module
@@ -90,4 +91,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8")  # maths, even through a pipe on Windows
-    studytool(prog_name="studytool")
+    try:
+        studytool(prog_name="studytool")
+    finally:
+        gc.freeze()  # or leaving would first search all that was made for garbage

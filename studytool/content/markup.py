@@ -60,6 +60,8 @@ def printable(text: str) -> str:
 
 def printable_with_marks(text: str) -> str:
     """The same, for text that already carries our own noncharacters."""
+    if text.isprintable():
+        return text
     return CONTROL.sub(lambda match: match[0] if match[0] >= EMPHASIS_ON else "\ufffd", text)
 
 

@@ -116,7 +116,7 @@ class _Package:
         with replacing(path) as file:
             # First: a time that never reaches Anki does no harm, but an unrecorded one would.
             self._record.save()
-            with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as package:
+            with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as package:
                 package.writestr("collection.anki2", self._db.serialize())
                 package.writestr("media", json.dumps(dict(enumerate(self._media.files))))
                 for number, image in enumerate(self._media.files.values()):

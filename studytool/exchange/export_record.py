@@ -8,7 +8,7 @@ import hashlib
 import json
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import genanki
 
@@ -42,7 +42,7 @@ class ExportRecord:
         self._collection = collection
         self._latest = {event.subject: event for event in collection.log.of_kind("export")}
         self._changes: list[Event] = []
-        self._blank = collection.event("", "export")
+        self._now, self._today = collection.now(), collection.today
 
     def stamp(
         self, subject: str, content: object, former_ids: Sequence[str] = (), guid: str = ""
@@ -54,19 +54,23 @@ class ExportRecord:
         last = max(earlier, key=lambda data: data["modified"], default=None)
         if last and last["digest"] == digest:
             return Stamp(last["guid"], last["modified"])
-        now = self._blank.at // 1000
+        now = self._now // 1000
         if last:
             stamp = Stamp(last["guid"], max(now, last["modified"] + 1))
         else:
             stamp = Stamp(guid or guid_of(names[0]), now)
-        data = {"digest": digest, **stamp._asdict()}
-        self._changes.append(self._blank._replace(subject=subject, data=data))
+        data = {"digest": digest, "guid": stamp.guid, "modified": stamp.modified}
+        self._add(subject, data)
         return stamp
 
     def note_moves(self, moves: Sequence[tuple[int, int]]) -> None:
         known = moved_reviews(self._collection)
         if new := [(at, id_) for at, id_ in moves if id_ not in known[at]]:
-            self._changes.append(self._blank._replace(subject=MOVED, data={"ids": new}))
+            self._add(MOVED, {"ids": new})
 
     def save(self) -> None:
-        self._collection.record(self._changes)
+        self._collection.log.merge(self._changes)
+
+    def _add(self, subject: str, data: dict[str, Any]) -> None:
+        at = max(self._now, self._latest[subject].at + 1 if subject in self._latest else 0)
+        self._changes.append(Event(subject, at, "export", self._today, data))

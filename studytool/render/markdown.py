@@ -14,13 +14,18 @@ _MATHS_AT = re.compile(f"{PLACEHOLDER}(\\d+){PLACEHOLDER}")
 # In a statistics course 2*3*4 and a*|T| are products, not italics.
 _PRODUCT_SIGN = re.compile(r"(?<=[^\W_]|[)|])\*(?=[^\W_]|[(|])")
 # A heading or a list item that is the whole text is more likely "# of leaves" or "- 1.96".
-_LEADING_SIGN = re.compile(rf"\A(?:[+#](?= [^\n]*\Z)|-(?= [\d.{PLACEHOLDER}][^\n]*\Z))")
+_LEADING_SIGN = re.compile(rf"(?:[+#] |- [\d.{PLACEHOLDER}])[^\n]*\Z")
 _STRESSED_WORDS = re.compile(
-    r"(?<![^ \n])(\*\*?)([^\W_](?:(?:[^\W_]|[ ',-])*[^\W_])?)\1(?![^ \n.,:;?])"
+    r"""
+    \* (?<![^ \n]\*) (\*?)
+    ( [^\W_] (?:[\w ',()-]*[^\W_])? (?: [.:?] (?=\*++(?![^ \n])) )? )
+    \* \1 (?![^ \n.,:;?])
+    """,
+    re.VERBOSE,
 )
-_MAY_BE_MARKUP = re.compile(
-    r"[\\`*_&~|]|\]\(|^(?:[^\S\n]|[-+#>]|\d+[.)])|[^\S\n]$|\A\n|\n\Z|\n{3}", re.M
-)
+# Two patterns, since one with every alternative is tried in full at each character.
+_MARKUP_SIGN = re.compile(r"[\\`*_&~|]")
+_MARKUP_LINE = re.compile(r"\n(?:[^\S\n]|[-+#>]|\d+[.)]|\n\n|(?<=[^\S\n]\n))")
 
 
 class _CardMarkdown(MarkdownIt):
@@ -52,9 +57,16 @@ class Parsed:
         Most cards are like that, and Markdown is most of the time that an export or a list takes.
         `stressed` is given the stars and the words between them.
         """
-        if _MAY_BE_MARKUP.search(_STRESSED_WORDS.sub("x", self.source)):
-            return None
-        return _STRESSED_WORDS.sub(lambda found: stressed(found[1], found[2]), self.source)
+        text, bare = self.source, self.source
+        if "*" in text:
+            bare = _STRESSED_WORDS.sub(r"\2", text)
+            text = _STRESSED_WORDS.sub(lambda found: stressed(f"*{found[1]}", found[2]), text)
+        lines = f"\n\n{bare}\n\n"
+        return (
+            None
+            if _MARKUP_SIGN.search(bare) or "](" in bare or _MARKUP_LINE.search(lines)
+            else text
+        )
 
     def pieces(self, text: str) -> Iterator[str | Span]:
         """Text from the tokens, with each formula or image back in its place."""
@@ -75,7 +87,8 @@ def parse(text: str) -> Parsed:
             formulas.append(span)
         done = span.end
     kept.append(_with_products(text[done:]))
-    return Parsed(_LEADING_SIGN.sub(r"\\\g<0>", "".join(kept), count=1), formulas)
+    source = "".join(kept)
+    return Parsed(f"\\{source}" if _LEADING_SIGN.match(source) else source, formulas)
 
 
 def _with_products(prose: str) -> str:

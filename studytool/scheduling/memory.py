@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from enum import IntEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 import fsrs
@@ -35,8 +36,10 @@ class MemoryModel:
         self.parameters = self._scheduler.parameters
         self._decay = -self.parameters[20]
         self._factor: float = 0.9 ** (1 / self._decay) - 1
+        # Cards start out along the same few paths, so a long replay asks the same thing often.
+        self.after = lru_cache(maxsize=20_000)(self._after)
 
-    def after(self, memory: Memory | None, grade: Grade, elapsed_days: int) -> Memory:
+    def _after(self, memory: Memory | None, grade: Grade, elapsed_days: int) -> Memory:
         # `fsrs` counts 24-hour periods, so it is given two dates a whole number of days apart.
         card = fsrs.Card(card_id=0, due=_ANY_DAY, last_review=_ANY_DAY)
         if memory is not None:

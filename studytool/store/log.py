@@ -32,7 +32,7 @@ MIGRATIONS: Sequence[Sequence[str]] = (
 )
 _COLUMNS = "subject, at, kind, day, data"
 _INTO_EVENTS = f"INTO events ({_COLUMNS}) VALUES (?, ?, ?, ?, ?)"
-_compact = json.JSONEncoder(separators=(",", ":")).encode
+_compact = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 def _row(event: Event) -> tuple[object, ...]:
@@ -68,7 +68,7 @@ class Log:
 
     def merge(self, events: Iterable[Event]) -> None:
         """Adds those that are not there yet, at their own times, all or none."""
-        with self._explaining("written, so nothing was imported"), writing(self._db):
+        with self._explaining("written, so nothing was changed"), writing(self._db):
             self._db.executemany(f"INSERT OR IGNORE {_INTO_EVENTS}", map(_row, events))
 
     def about(self, subjects: Iterable[str]) -> list[Event]:
@@ -104,8 +104,9 @@ class Log:
     def _events(self, condition: str, value: str) -> list[Event]:
         rows = self._rows(f"SELECT {_COLUMNS} FROM events WHERE {condition} ORDER BY at", value)
         try:
-            return [Event._make((*row[:4], json.loads(row[4]))) for row in rows]
-        except ValueError:
+            data = json.loads(f"[{','.join([row[4] for row in rows])}]")  # one call is quicker
+            return [Event(*row[:4], each) for row, each in zip(rows, data, strict=True)]
+        except (TypeError, ValueError):
             raise self.damaged("an event cannot be read") from None
 
     def _rows(self, query: str, *values: object) -> list[Any]:

@@ -1,18 +1,26 @@
 """Bringing the cached card states up to date with the log."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterable
 
+from studytool.collector import collector_paused
+from studytool.progress import tracked, working
 from studytool.scheduling.memory import MemoryModel
 from studytool.scheduling.state import CardState
 from studytool.store.cache import STATE_COLUMNS, Cache
 from studytool.store.events import recent_mistakes, replay, standing
 from studytool.store.log import Log
 
-_SLOTS = ", ".join("?" * len(CardState._fields))
+_SLOTS = ", ".join(f"?{number}" for number, _ in enumerate(CardState._fields, 2))
 _SAVE_STATE = (
-    f"INSERT INTO cards (id, {STATE_COLUMNS}) VALUES (?, {_SLOTS})"
+    f"INSERT INTO cards (id, {STATE_COLUMNS}) VALUES (?1, {_SLOTS})"
     f" ON CONFLICT (id) DO UPDATE SET ({STATE_COLUMNS}) = ({_SLOTS})"
+)
+# Every former id of the cards that go, or went, by one of these ids.
+_ALIASES_AMONG = (
+    "SELECT card, former FROM aliases WHERE card IN (SELECT value FROM json_each(?1)"
+    " UNION SELECT card FROM aliases WHERE former IN (SELECT value FROM json_each(?1)))"
 )
 
 
@@ -26,25 +34,27 @@ def catch_up(cache: Cache, log: Log, model: MemoryModel, also: Iterable[str] = (
     done = json.loads(position)[0] if position else 0
     if position != _position(log.bookmark(done), model):
         # Another history file, or other FSRS parameters: nothing cached can be trusted.
-        db.execute(f"UPDATE cards SET ({STATE_COLUMNS}) = ({_SLOTS})", CardState())
+        known = db.execute(
+            "SELECT id FROM cards WHERE reviews OR suspended OR buried_day"
+        ).fetchall()
+        db.executemany(_SAVE_STATE, [(card_id, *CardState()) for (card_id,) in known])
         db.execute("DELETE FROM mistakes")
         done = 0
-    subjects = log.subjects_after(done)
-    query = "SELECT card FROM aliases WHERE former IN (SELECT value FROM json_each(?))"
-    heirs = [card for (card,) in db.execute(query, (json.dumps(subjects),))]
-    for card_id in {*subjects, *heirs, *also}:
-        former = db.execute("SELECT former FROM aliases WHERE card = ?", (card_id,))
-        events = log.about([card_id, *(name for (name,) in former)])
-        try:
-            events = standing(events)
-            state, mistakes = replay(events, model), recent_mistakes(events)
-        except (KeyError, TypeError, ValueError):
-            raise log.damaged(f"an event of {card_id} makes no sense") from None
-        db.execute(_SAVE_STATE, (card_id, *state, *state))
-        db.execute("DELETE FROM mistakes WHERE card = ?", (card_id,))
-        db.executemany(
-            "INSERT INTO mistakes VALUES (?, ?, ?)", [(card_id, *m) for m in mistakes.items()]
-        )
+    with working("Replaying the history"), collector_paused():
+        changed = {*log.subjects_after(done), *also}
+        former = defaultdict(list)
+        for card_id, name in db.execute(_ALIASES_AMONG, (json.dumps(list(changed)),)):
+            former[card_id].append(name)
+        for card_id in tracked(sorted({*changed, *former}), "Replaying the history"):
+            try:
+                events = standing(log.about([card_id, *former.get(card_id, ())]))
+                state, mistakes = replay(events, model), recent_mistakes(events)
+            except (KeyError, TypeError, ValueError):
+                raise log.damaged(f"an event of {card_id} makes no sense") from None
+            db.execute(_SAVE_STATE, (card_id, *state))
+            db.execute("DELETE FROM mistakes WHERE card = ?", (card_id,))
+            for mistake in mistakes.items():
+                db.execute("INSERT INTO mistakes VALUES (?, ?, ?)", (card_id, *mistake))
     cache.set_fact("replayed", _position(end, model))
 
 

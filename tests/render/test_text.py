@@ -136,7 +136,13 @@ def test_a_sign_that_starts_a_single_line_is_kept(text):
 
 
 @settings(max_examples=1500)
-@given(st.lists(st.sampled_from([*"ab1 \n\t*.,-<>\"'=[]():#!é", "**", "$x$", " **a b** ", "\xa0"])))
+@given(
+    st.lists(
+        st.sampled_from(
+            [*"ab1 \n\t*.,-<>\"'=[]():#!é", "**", "$x$", " **a b** ", " *a.*", "_", "\xa0"]
+        )
+    )
+)
 def test_the_short_cut_for_simple_text_gives_what_markdown_gives(pieces):
     parsed = parse("".join(pieces))
     full = MARKDOWN.renderer.render(parsed.tokens, MARKDOWN.options, {})

@@ -1,0 +1,109 @@
+"""How parts are marked, as the data that the scripts in an Anki card compare answers with."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from typing import Any
+
+from studytool.content.numbers import rounded
+from studytool.content.parts import NumberPart, Part
+from studytool.content.problem import Problem
+from studytool.content.typed_numbers import Unreadable
+from studytool.scheduling.answering import proposed_grade
+
+Data = dict[str, Any]
+Answers = tuple[Any, ...]
+
+
+def how_to_ask(part: Part[Any]) -> Data:
+    """What the front needs to take an answer."""
+    if isinstance(part, NumberPart):
+        return {"kind": part.kind, "places": part.places, "rough": list(_too_rough(part))}
+    if options := getattr(part, "options", ()):
+        return {"kind": part.kind, "options": list(options)}
+    return {"kind": part.kind, "guidance": part.guidance}
+
+
+def how_to_mark(problem: Problem) -> Data:
+    """What the back needs. `grades` holds the proposed grade for each number of marks."""
+    available = problem.marks_available
+    grades = (proposed_grade(Fraction(n, available), hinted=False) for n in range(available + 1))
+    parts = [
+        {
+            "marks": part.marks,
+            "right": _target(part, part.value),
+            "wrong": [_target(part, mistake.value) for mistake in part.named_mistakes],
+            "follows": follows,
+        }
+        for part, follows in zip(problem.parts, _follow_through(problem.parts), strict=True)
+    ]
+    return {"parts": parts, "grades": [grade.name.title() for grade in grades]}
+
+
+def _too_rough(part: NumberPart) -> Iterator[str | None]:
+    """For each number of decimals that is too few, the answer that would be asked for again."""
+    for places in range(part.places or 0):
+        near = rounded(part.value, places)
+        yield str(near) if near and not part.accepts(near, part.value) else None
+
+
+def _key(part: Part[Any], value: Any) -> str:
+    """The text that anki_marking.js makes of the same answer."""
+    match part.kind:
+        case "set":
+            return ",".join(sorted(map(str, value)))
+        case "order":
+            return ",".join(map(str, value))
+        case "region":
+            return part.written(value).replace(" ", "")
+    return str(value)
+
+
+def _target(part: Part[Any], value: Any) -> str | list[str]:
+    """A key, or for a number the exact ends of the interval that counts as `value`."""
+    if not isinstance(part, NumberPart):
+        return _key(part, value)
+    value, reach = Fraction(value), part.tolerance
+    # A slip of units has its tolerance scaled up by the same power of ten.
+    while reach and part.accepts(value + 10 * reach, value):
+        reach *= 10
+    return [str(value - reach), str(value + reach)]
+
+
+def _follow_through(parts: Sequence[Part[Any]]) -> Iterator[Data | None]:
+    """For each part that depends on earlier ones, what follows from the likely earlier answers.
+
+    Those are the right ones, and one slip carried on to the end. A card cannot run the
+    function itself, so after any other answers it leaves the mark to the student.
+    """
+    likely: list[Answers] = [()]
+    for index, part in enumerate(parts):
+        follows = part.follows if index else None
+        table: Data = {}
+        longer = [(*likely[0], value) for value in _likely_values(part)]
+        for earlier in likely:
+            key = ";".join(map(_key, parts, earlier))
+            table[key] = None
+            # As in Part.mark, earlier answers may lead nowhere.
+            with suppress(ArithmeticError, LookupError, ValueError, Unreadable):
+                value = follows(*earlier) if follows else part.value
+                table[key] = _target(part, value)
+                longer.append((*earlier, _as_typed(part, value)))
+        yield table if follows else None
+        if not any(later.follows for later in parts[index + 1 :]):
+            yield from [None] * len(parts[index + 1 :])
+            return
+        likely = list(dict.fromkeys(longer))
+
+
+def _likely_values(part: Part[Any]) -> Iterator[Any]:
+    """The right answer as it is shown comes first."""
+    slips = part.words if part.kind == "choice" else [m.value for m in part.named_mistakes]
+    for value in (part.value, *slips):
+        with suppress(Unreadable):
+            yield _as_typed(part, value)
+    yield part.value
+
+
+def _as_typed(part: Part[Any], value: Any) -> Any:
+    return part.read(part.written(value))
