@@ -19,10 +19,29 @@ SKIPS_IN_AN_ERROR = 10
 @click.option("--dry-run", is_flag=True, help="Say what would happen, and change nothing.")
 @json_option
 def command(path: Path, deck: str, topic: str, dry_run: bool, as_json: bool) -> None:
-    """Make cards from notes, Markdown or a table.
+    """Make cards from notes, Markdown, a table or an Anki package.
 
     Importing the file again brings in its changes, and keeps your own edits and history.
+    An Anki package (.apkg or .colpkg) also brings the reviews that were done in Anki.
     """
+    from studytool.exchange.packages.archive import is_package
+
+    (_import_package if is_package(path) else _import_text)(path, deck, topic, dry_run, as_json)
+
+
+def _import_package(path: Path, deck: str, topic: str, dry_run: bool, as_json: bool) -> None:
+    from studytool.exchange.packages import report
+    from studytool.exchange.packages.importer import import_package
+
+    with opened() as (collection, _):
+        imported = import_package(collection, path, deck, topic, dry_run=dry_run)
+    if as_json:
+        print_json(report.as_data(imported, dry_run=dry_run))
+    else:
+        click.echo("\n".join(report.as_lines(imported, path, dry_run=dry_run)))
+
+
+def _import_text(path: Path, deck: str, topic: str, dry_run: bool, as_json: bool) -> None:
     from studytool.exchange.importing import report
     from studytool.exchange.importing.merge import plan_import
     from studytool.exchange.importing.text_files import LAYOUTS, read_text_file

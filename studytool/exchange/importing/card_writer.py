@@ -26,7 +26,7 @@ class _File:
     size: int = 0
     added: list[Fields] = field(default_factory=list)
     changed: dict[int, Fields] = field(default_factory=dict)
-    expected: dict[str, str] = field(default_factory=dict)
+    expected: dict[str, Note] = field(default_factory=dict)
 
 
 class CardWriter:
@@ -35,7 +35,7 @@ class CardWriter:
         self._folder, self._name = folder, name
         self._current = dict(earlier)
         self._files: dict[Path, _File] = {}
-        self._images: dict[Path, bytes] = {}
+        self._images: dict[tuple[Path, str], bytes] = {}
         self._numbers: dict[str, count[int]] = defaultdict(lambda: count(1))
 
     @property
@@ -61,13 +61,14 @@ class CardWriter:
 
     def contents(self) -> dict[Path, bytes]:
         texts = {path: _text(path, file) for path, file in self._files.items() if file.expected}
-        return {path: saved_like(path, text) for path, text in texts.items()} | self._images
+        images = {folder / name: content for (folder, name), content in self._images.items()}
+        missing = {path: content for path, content in images.items() if not path.exists()}
+        return {path: saved_like(path, text) for path, text in texts.items()} | missing
 
     def _expect(self, path: Path, note: Note, images: Mapping[str, bytes]) -> None:
-        self._files[path].expected[note.id] = text_digest(note)
+        self._files[path].expected[note.id] = note
         for name, content in images.items():
-            if not (path.parent / name).exists():
-                self._images[path.parent / name] = content
+            self._images[path.parent, name] = content
 
     def _opened(self, path: Path) -> _File:
         if path not in self._files:
@@ -79,7 +80,8 @@ class CardWriter:
         stem = "-".join(dict.fromkeys(map(file_name, (deck, self._name))))
         while True:
             number = next(self._numbers[stem])
-            path = self._folder / (f"{stem}-{number}.yaml" if number > 1 else f"{stem}.yaml")
+            # An underscore sorts after the dot, so that the files are taught in this order.
+            path = self._folder / (f"{stem}_{number}.yaml" if number > 1 else f"{stem}.yaml")
             if path not in self._files and not path.exists():
                 return path
 
@@ -93,7 +95,7 @@ def _text(path: Path, file: _File) -> str:
         {note.id: text_digest(note) for note in load_text(version, path).notes}
         for version in (file.text, text)
     )
-    if after != before | file.expected:
+    if after != before | {id_: text_digest(note) for id_, note in file.expected.items()}:
         raise UserError(
             f"{path} cannot be updated without harm to its other cards, so nothing was imported. "
             "Give each card its own lines, without aliases, in a file with one deck."

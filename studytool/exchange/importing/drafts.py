@@ -36,6 +36,8 @@ class Draft:
     """By the paths that the text uses."""
     has_counted_deletions: bool = False
     """Whether the reader, and not the source, numbered them."""
+    lacks_images: bool = False
+    """Whether it names images that the source does not have."""
 
 
 @dataclass
@@ -44,6 +46,8 @@ class Reading:
     skips: list[Remark] = field(default_factory=list)
     notices: list[Remark] = field(default_factory=list)
     """About cards that were made, though perhaps not as the student meant."""
+    has_lines: bool = True
+    """If not, each `line` only tells the drafts apart, and is never shown."""
 
     def skip(self, line: int, reason: str) -> None:
         self.skips.append(Remark(line, reason))

@@ -2,31 +2,38 @@
 
 import re
 from collections.abc import Callable
-from html.parser import HTMLParser
 
 from studytool.content.markup import CONTROL, literal, spans
 from studytool.content.yaml_source import MAX_TEXT_LENGTH
 from studytool.exchange.importing.drafts import UnusableError, require_writable
-from studytool.exchange.importing.plain_text import appearance, covered, escaped, maths_in
-from studytool.render.unicode_maths import SUBSCRIPTS, SUPERSCRIPTS
+from studytool.exchange.importing.html_maths import (
+    BOLD,
+    ITALIC,
+    KEPT,
+    LEVEL,
+    LOWERED,
+    RAISED,
+    STRUCK,
+    with_maths,
+)
+from studytool.exchange.importing.html_tags import TAG, attributes, decoded, without_comments
+from studytool.exchange.importing.plain_text import appearance, covered, escaped
 
 MAX_HTML_LENGTH = 10 * MAX_TEXT_LENGTH
 MAX_LIST_DEPTH = 8
-# Noncharacters, which no user's text holds, carry our markup past the escaping.
-_BOLD, _ITALIC, _STRUCK, _RAISED, _LOWERED, _LEVEL, _KEPT = map(chr, range(0xFDE0, 0xFDE7))
-_DELIMITERS = str.maketrans({_BOLD: "**", _ITALIC: "*", _STRUCK: "~~"})
-_UNSTYLED = str.maketrans(dict.fromkeys(_DELIMITERS))
-_STYLES = {"b": _BOLD, "strong": _BOLD, "i": _ITALIC, "em": _ITALIC, "s": _STRUCK, "del": _STRUCK}
-_STYLES |= {"strike": _STRUCK} | {f"h{level}": _BOLD for level in range(1, 7)}
+_DELIMITERS = {BOLD: "**", ITALIC: "*", STRUCK: "~~"}
+_STYLES = {"b": BOLD, "strong": BOLD, "i": ITALIC, "em": ITALIC, "s": STRUCK, "del": STRUCK}
+_STYLES |= {"strike": STRUCK} | {f"h{level}": BOLD for level in range(1, 7)}
 _BLOCKS = {"div", "blockquote", "dt", "dd", "li", "tr", *(f"h{level}" for level in range(1, 7))}
-_SCRIPTS = {
-    _RAISED: ("^", SUPERSCRIPTS),
-    _LOWERED: ("_", SUBSCRIPTS),
-}
-_SCRIPT = re.compile(f"([{_RAISED}{_LOWERED}])([^{_RAISED}{_LOWERED}{_LEVEL}]*){_LEVEL}")
-_TAG_OR_SIGN = re.compile(r"""(</?[A-Za-z](?:=\s*+"[^"]*+"|=\s*+'[^']*+'|[^<>"'])*+>)|<""")
-_OLD_MATHS = {"[$]": r"\(", "[/$]": r"\)", "[$$]": r"\[", "[/$$]": r"\]"}
-_LATEX = re.compile(r"\[latex\]((?:(?!\[/?latex\]).)*+)\[/latex\]", re.DOTALL | re.IGNORECASE)
+_UNSEEN = ("script", "style", "rp")
+_JUST_WORDS = re.compile(r"[^\W\d_][^<&\\*_`~$\[\]{]*+")
+_STYLE_MARK = re.compile(f"[{BOLD}{ITALIC}{STRUCK}]")
+_NEIGHBOURS = re.compile(f"([{BOLD}{ITALIC}{STRUCK}])( ?)\\1")
+# Words in one style, which Markdown is sure to read as styled.
+_SIMPLE_STYLE = re.compile(
+    rf"(?<![^\s(])({_STYLE_MARK.pattern})[^\W_](?:[\w ,.;?!'()=+/-]|:(?!:))*+(?<![ ])"
+    r"(?:(?<=[^\W_])\1(?![^\s,.:;?!)])|\1(?!\S))"
+)
 
 Picture = Callable[[str, str], str]
 """Gives the card text for an image, from its source and its description."""
@@ -34,24 +41,32 @@ Picture = Callable[[str, str], str]
 
 def from_html(html: str, picture: Picture) -> str:
     """Raises `UnusableError` for text that no card can hold."""
-    if len(html) > MAX_HTML_LENGTH:
-        raise UnusableError(f"over {MAX_HTML_LENGTH:,} characters of HTML; split the card")
-    reader = _Reader(picture)
-    # Python's parser fails on odd declarations and long numbers, and is slow on unfinished tags.
-    html = re.sub(r"<!--.*?(?:-->|\Z)|<![^<>]*>", "", html, flags=re.DOTALL)
-    html = re.sub(r"&(?=#\d{9})", "&amp;", html)
-    reader.feed(_TAG_OR_SIGN.sub(lambda found: found[1] or "&lt;", html))
-    reader.close()
+    require_short(len(html))
+    if _JUST_WORDS.fullmatch(html) and len(html) <= MAX_TEXT_LENGTH and html.isprintable():
+        return " ".join(html.split())
+    reader, pieces = _Reader(picture), TAG.split(without_comments(html))
+    for at in range(0, len(pieces), 4):
+        if pieces[at]:
+            reader.handle_data(decoded(pieces[at]))
+        if tag := pieces[at + 1 : at + 4]:
+            if tag[0]:
+                reader.handle_endtag(tag[1].lower())
+            else:
+                reader.handle_starttag(tag[1].lower(), tag[2])
     return reader.finished()
 
 
-class _Reader(HTMLParser):
+def require_short(characters: int) -> None:
+    if characters > MAX_HTML_LENGTH:
+        raise UnusableError(f"over {MAX_HTML_LENGTH:,} characters of HTML; split the card")
+
+
+class _Reader:
     def __init__(self, picture: Picture) -> None:
-        super().__init__()
         self._picture = picture
         self._pieces: list[str] = []
         self._kept: list[str] = []  # finished card text: images, code and tables
-        self._open = dict.fromkeys((_BOLD, _ITALIC, _STRUCK), 0)
+        self._open = dict.fromkeys((BOLD, ITALIC, STRUCK), 0)
         self._lists: list[int | None] = []  # the next number of each, or None for bullets
         self._breaks, self._marker = 0, ""  # owed before the next text
         self._rows: list[list[str]] = []
@@ -66,17 +81,19 @@ class _Reader(HTMLParser):
             self._end_table()
         return self._card_text()
 
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        given = {name: value or "" for name, value in attrs}
+    def handle_starttag(self, tag: str, written: str) -> None:
+        given = attributes(written) if tag in ("img", "ol", "anki-mathjax") else {}
         if self._verbatim is not None:
             if tag in ("br", "div"):
                 self._verbatim.append("\n")
             return
         self._boundary(tag, +1)
-        if tag in ("pre", "code", "script", "style"):
+        if tag in ("pre", "code", *_UNSEEN):
             self._verbatim, self._verbatim_tag = [], tag
         elif tag == "br":
             self._breaks += 1
+        elif tag == "rt":  # a reading, which a page sets above its word
+            self._write("(")
         elif tag == "img":
             self._keep(self._picture(given.get("src", ""), given.get("alt", "")))
         elif tag in ("ul", "ol"):
@@ -89,7 +106,7 @@ class _Reader(HTMLParser):
             if number is not None:
                 self._lists[-1] = number + 1
         elif tag in ("sup", "sub"):
-            self._write(_RAISED if tag == "sup" else _LOWERED)
+            self._write(RAISED if tag == "sup" else LOWERED)
         elif tag == "anki-mathjax":
             opening, self._maths_end = (
                 (r"\[", r"\]") if given.get("block") == "true" else (r"\(", r"\)")
@@ -116,7 +133,9 @@ class _Reader(HTMLParser):
         if tag in ("ul", "ol") and self._lists:
             self._lists.pop()
         elif tag in ("sup", "sub"):
-            self._pieces.append(_LEVEL)
+            self._pieces.append(LEVEL)
+        elif tag == "rt":
+            self._pieces.append(")")
         elif tag == "anki-mathjax":
             self._pieces.append(self._maths_end)
         elif tag == "table" and self._tables:
@@ -132,11 +151,10 @@ class _Reader(HTMLParser):
         if self._verbatim is not None:
             self._verbatim.append(data)
             return
-        data = re.sub(r"\s+", " ", data)
         if self._breaks or self._marker or not self._pieces or self._pieces[-1] == " ":
             data = data.lstrip()
         # Markdown's stars must touch the words that they style.
-        before, words, after = data[:1].isspace(), data.strip(), data[-1:].isspace()
+        before, words, after = data[:1].isspace(), " ".join(data.split()), data[-1:].isspace()
         if before:
             self._pieces.append(" ")
         if words:
@@ -161,12 +179,12 @@ class _Reader(HTMLParser):
         self._pieces.append(text)
 
     def _keep(self, card_text: str) -> None:
-        self._write(f"{_KEPT}{len(self._kept)}{_KEPT}")
+        self._write(f"{KEPT}{len(self._kept)}{KEPT}")
         self._kept.append(card_text)
 
     def _end_verbatim(self, code: str) -> None:
         tag, self._verbatim = self._verbatim_tag, None
-        if tag in ("script", "style") or not code.strip():
+        if tag in _UNSEEN or not code.strip():
             return
         if "`" in code or (self._tables and (tag == "pre" or re.search(r"[|\n]", code))):
             self._keep(literal(code))
@@ -197,48 +215,29 @@ class _Reader(HTMLParser):
             self._keep("\n".join(f"| {' | '.join(row)} |" for row in rows))
 
     def _card_text(self) -> str:
-        marked = _with_maths("".join(self._pieces))
-        for mark in (_BOLD, _ITALIC, _STRUCK) * 2:  # join neighbours of one style
-            marked = re.sub(f"{mark}( ?){mark}", r"\1", marked)
-        bare = marked.translate(_UNSTYLED)
-        require_writable(bare.replace(_KEPT, "").strip())
-        text = escaped(bare, dollars_are_maths=False)
+        marked = with_maths("".join(self._pieces))
+        joined = 1
+        while joined:  # neighbours of one style
+            marked, joined = _NEIGHBOURS.subn(r"\2", marked)
+        bare = _STYLE_MARK.sub("", marked)
+        require_writable(bare.replace(KEPT, "").strip())
+        text = escaped(marked, dollars_are_maths=False)
         if marked != bare:
-            # Markdown cannot style every run of letters. The words matter more than the style.
-            styled = escaped(marked, dollars_are_maths=False).translate(_DELIMITERS)
-            text = styled if _words(styled) == _words(text) else text
-        return re.sub(f"{_KEPT}(\\d+){_KEPT}", lambda found: self._kept[int(found[1])], text)
+            text = _STYLE_MARK.sub(lambda mark: _DELIMITERS[mark[0]], text)
+            if not _is_simply_styled(marked):
+                # Markdown cannot style every run of letters. The words matter more than the style.
+                plain = escaped(bare, dollars_are_maths=False)
+                text = text if _words(text) == _words(plain) else plain
+        if not self._kept:
+            return text
+        return re.sub(f"{KEPT}(\\d+){KEPT}", lambda found: self._kept[int(found[1])], text)
+
+
+def _is_simply_styled(marked: str) -> bool:
+    """Which saves asking the Markdown parser, at several times the cost of all the rest."""
+    unsure = re.search(r"[*_~`]", re.sub(r"\\\([^\n()]*+(?<=\\)\)", "", marked))
+    return not (unsure or _STYLE_MARK.search(_SIMPLE_STYLE.sub("", marked)))
 
 
 def _words(text: str) -> str:
     return "".join(content for _, content in appearance(text))
-
-
-def _with_maths(text: str) -> str:
-    """With every way of writing maths as \\(...\\) or \\[...\\], and no styles inside it."""
-    text = re.sub(r"\[/?\$\$?\]", lambda found: _OLD_MATHS[found[0]], text)
-    text = _LATEX.sub(lambda found: _from_latex(found[1]), text)
-    inside = str.maketrans({_RAISED: "^{", _LOWERED: "_{", _LEVEL: "}", "\n": " "}) | _UNSTYLED
-    pieces, done = [], 0
-    for span in maths_in(text, dollars=False):
-        pieces += [text[done : span.start], text[span.start : span.end].translate(inside)]
-        done = span.end
-    text = _SCRIPT.sub(_script, "".join([*pieces, text[done:]]))
-    return text.translate(str.maketrans({_RAISED: "^(", _LOWERED: "_(", _LEVEL: ")"}))
-
-
-def _from_latex(latex: str) -> str:
-    """[latex] holds a document's text, which may have maths within it."""
-    latex = re.sub(r"\\(begin|end)\{(displaymath|equation\*?)\}", "$$", latex)
-    if not re.search(r"\$|\\[(\[]", latex):
-        return rf"\[{latex}\]" if re.search(r"[\\^_]", latex) else latex
-    return re.sub(r"\$([^$]+)\$", r"\\(\1\\)", re.sub(r"\$\$([^$]+)\$\$", r"\\[\1\\]", latex))
-
-
-def _script(found: re.Match[str]) -> str:
-    (sign, small), text = _SCRIPTS[found[1]], found[2].translate(_UNSTYLED).strip()
-    if all(letter in small for letter in text.replace("-", "−")):
-        return text.replace("-", "−").translate(str.maketrans(small))
-    if re.fullmatch(r"(?:[^\W_]|[-+−=,./()])+", text):
-        return rf"\({{}}{sign}{{\mathrm{{{text}}}}}\)"
-    return f"{sign}({text})"

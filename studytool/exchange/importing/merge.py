@@ -4,10 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from studytool.content.card_yaml import Fields, fresh_id
+from studytool.content.images import images_in
 from studytool.content.loading import MAX_NAME_LENGTH
 from studytool.content.markup import printable
 from studytool.content.note import Note
@@ -108,6 +110,8 @@ class _Merge:
             if known.is_edited and known.fingerprint:  # the student made the same change in both
                 self._change(arrival, known, known.note, {})
             return "unchanged", known.note
+        if arrival.draft.lacks_images and _image_count(known.note) > _image_count(arrival.note):
+            return "unchanged", known.note  # as when a deck is exported again without its media
         if known.is_edited:
             return "kept", known.note
         return "updated", self._updated(arrival, known, known.note)
@@ -158,6 +162,11 @@ def _text_fields(note: Note) -> dict[str, str]:
     }
 
 
+def _image_count(note: Note) -> int:
+    return len(images_in(note.texts))
+
+
+@lru_cache(maxsize=1024)
 def _usable(name: str, forbidden: str = "") -> str:
     name = " ".join(printable(name).translate(dict.fromkeys(map(ord, forbidden), " ")).split())
     return name[:MAX_NAME_LENGTH].strip()

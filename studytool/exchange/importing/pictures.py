@@ -13,6 +13,11 @@ from studytool.exchange.importing.drafts import Draft, Reading
 MAX_TOTAL_BYTES = 500_000_000
 
 
+def require_room(total_bytes: int) -> None:
+    if total_bytes > MAX_TOTAL_BYTES:
+        raise UserError(f"The images come to over {MAX_TOTAL_BYTES // 10**6} MB. Import in parts.")
+
+
 def stored_path(name: str, content: bytes) -> str:
     """From a card file's folder. Named by content, so that one image never replaces another."""
     path = PurePath(name)
@@ -47,10 +52,7 @@ class Pictures:
             content = path.read_bytes()
             self._read[path] = stored_path(path.name, content), content
             self._total += len(content)
-            if self._total > MAX_TOTAL_BYTES:
-                raise UserError(
-                    f"The images come to over {MAX_TOTAL_BYTES // 10**6} MB. Import in parts."
-                )
+            require_room(self._total)
         stored, draft.images[stored] = self._read[path]
         return image_text(stored, description)
 

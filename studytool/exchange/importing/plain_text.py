@@ -23,6 +23,9 @@ _HAZARD = re.compile(
     """,
     re.VERBOSE,
 )
+_MAY_NEED_ESCAPES = re.compile(
+    r"[\\*_`~&$]|\]\(|(?:^|::[ \t]*+)[-+>#:|•◦▪‣●\d]|^[ \t]", re.MULTILINE
+)
 _ITEM = re.compile(r"([ \t]*)([-*•◦▪‣●]|\d{1,9}[.)])[ \t]+(?=\S)")
 _RULE = re.compile(r"(?=.*-)[-:| \t]+$|[*_][*_ \t]*$")
 _BLOCK_START = re.compile(r">|#{1,6}(?=\s|$|\}\})|[-+*](?=\s|$)|\d{1,9}(?P<stop>[.)])(?=\s|$)")
@@ -37,7 +40,10 @@ def from_plain(text: str, *, dollars_are_maths: bool = True) -> str:
 
 def escaped(text: str, *, dollars_are_maths: bool) -> str:
     """As `from_plain`, for text that may hold marks of ours."""
-    text = dedent("\n".join(line.rstrip() for line in text.split("\n"))).strip("\n")
+    text = "\n".join(line.rstrip() for line in text.split("\n")).strip("\n")
+    text = dedent(text) if text[:1].isspace() else text
+    if not _MAY_NEED_ESCAPES.search(text):
+        return text
     in_maths = covered(maths_in(text, dollars=dollars_are_maths))
     hazards = {
         found.start(): str(found.lastgroup)
@@ -48,7 +54,10 @@ def escaped(text: str, *, dollars_are_maths: bool) -> str:
     def written(kinds: Collection[str], numbered: bool) -> str:
         edits = {at: _escape(text[at]) for at, kind in hazards.items() if kind in kinds}
         edits |= _line_edits(text, in_maths, numbered)
-        return "".join(edits.get(at, sign) for at, sign in enumerate(text)) if edits else text
+        signs = list(text)
+        for at, edit in edits.items():
+            signs[at] = edit
+        return "".join(signs)
 
     needed = set(hazards.values())
     numbered = "\n" not in text or not _is_renumbered(written(needed, numbered=True))
@@ -68,7 +77,7 @@ def maths_in(text: str, *, dollars: bool) -> Iterator[Span]:
 
 
 def covered(found: Iterable[Span]) -> set[int]:
-    return {at for span in found for at in range(span.start, span.end)}
+    return set[int]().union(*(range(span.start, span.end) for span in found))
 
 
 def appearance(text: str) -> list[tuple[str, str]]:

@@ -5,42 +5,62 @@ from pathlib import Path
 from typing import Any, get_args
 
 from studytool.content.markup import printable
+from studytool.content.note import Note
 from studytool.content.numbers import counted
-from studytool.exchange.importing.drafts import Reading, Remark
+from studytool.exchange.importing.drafts import Draft, Reading, Remark
 from studytool.exchange.importing.merge import Plan, Result, Status
 from studytool.render.terminal_text import one_line
 from studytool.store.card_files import SUFFIXES
 
-LISTED = 20
+LISTED, LISTED_WITHOUT_LINES = 20, 5
 """Of the cards made or updated. Whatever needs the student's attention is listed in full."""
+UNCHANGED = "Nothing was changed."
 
 
 def as_data(plan: Plan, reading: Reading, *, dry_run: bool) -> dict[str, Any]:
-    cards = {
-        status: [
-            {"line": draft.line, "id": note.id, "front": note.front, "back": note.back}
-            for draft, _, note in _with_status(plan, status)
-        ]
-        for status in get_args(Status)
-    }
-    return {
-        "dry_run": dry_run,
-        **cards,
+    return cards_as_data(plan, reading, dry_run=dry_run) | {
         "skipped": [skip._asdict() for skip in sorted(reading.skips)],
         "notices": [notice._asdict() for notice in sorted(reading.notices)],
         "left_behind": plan.left_behind,
-        "files": list(map(str, plan.files)),
     }
 
 
+def cards_as_data(plan: Plan, reading: Reading, *, dry_run: bool) -> dict[str, Any]:
+    def described(draft: Draft, note: Note) -> dict[str, Any]:
+        place = {"line": draft.line} if reading.has_lines else {"guid": draft.fields["guid"]}
+        return {**place, "id": note.id, "front": note.front, "back": note.back}
+
+    cards = {
+        status: [described(draft, note) for draft, _, note in _with_status(plan, status)]
+        for status in get_args(Status)
+    }
+    return {"dry_run": dry_run, **cards, "files": list(map(str, plan.files))}
+
+
 def as_lines(plan: Plan, reading: Reading, source: Path, *, dry_run: bool) -> Iterator[str]:
+    yield from card_lines(plan, reading, dry_run=dry_run)
+    if plan.left_behind:
+        yield f"No longer in {printable(source.name)}, but left in your cards:"
+        yield from (f"  {id_}" for id_ in plan.left_behind)
+    yield from remarks("Skipped:", reading.skips)
+    yield from remarks("Worth a look:", reading.notices)
+    yield from file_lines(plan, dry_run=dry_run)
+    if dry_run or not plan.files:
+        yield UNCHANGED
+
+
+def card_lines(plan: Plan, reading: Reading, *, dry_run: bool) -> Iterator[str]:
+    def placed(result: Result, text: str) -> str:
+        return f"  line {result.draft.line}: {text}" if reading.has_lines else f"  {text}"
+
     made, updated, unchanged, kept, deleted = (_with_status(plan, s) for s in get_args(Status))
+    listed = LISTED if reading.has_lines else LISTED_WITHOUT_LINES
     for results, did, would in ((made, "Made", "make"), (updated, "Updated", "update")):
         if results:
             yield f"{f'Would {would}' if dry_run else did} {_counted(results)}:"
-            yield from map(_preview, results[:LISTED])
-            if len(results) > LISTED:
-                yield f"  ...and {len(results) - LISTED:,} more, which --json lists"
+            yield from (placed(result, _preview(result)) for result in results[:listed])
+            if len(results) > listed:
+                yield f"  ...and {len(results) - listed:,} more, which --json lists"
     if unchanged:
         yield f"Already there: {_counted(unchanged)}."
     for results, heading in (
@@ -49,17 +69,13 @@ def as_lines(plan: Plan, reading: Reading, source: Path, *, dry_run: bool) -> It
     ):
         if results:
             yield heading
-            yield from (f"  line {draft.line}: {note.id}" for draft, _, note in results)
-    if plan.left_behind:
-        yield f"No longer in {printable(source.name)}, but left in your cards:"
-        yield from (f"  {id_}" for id_ in plan.left_behind)
-    yield from remarks("Skipped:", reading.skips)
-    yield from remarks("Worth a look:", reading.notices)
+            yield from (placed(result, result.note.id) for result in results)
+
+
+def file_lines(plan: Plan, *, dry_run: bool) -> Iterator[str]:
     for path in plan.files:
         if path.suffix in SUFFIXES:
             yield f"{'Would write' if dry_run else 'Wrote'} {printable(str(path))}"
-    if dry_run or not plan.files:
-        yield "Nothing was changed."
 
 
 def remarks(heading: str, listed: list[Remark]) -> Iterator[str]:
@@ -82,7 +98,7 @@ def _preview(result: Result) -> str:
     """Both sides, so that a table split in the wrong place is seen at once."""
     card = result.note.cards[0]
     front, back = (_clipped(one_line(side)) for side in (card.question, card.answer))
-    return f"  line {result.draft.line}: {front}  →  {back}"
+    return f"{front}  →  {back}"
 
 
 def _clipped(text: str, width: int = 31) -> str:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from studytool.errors import UserError
-from studytool.exchange.importing.drafts import Reading
+from studytool.exchange.importing.drafts import Reading, require_few_enough
 from studytool.exchange.importing.labelled import has_labels, read_labelled
 from studytool.exchange.importing.pictures import Pictures
 from studytool.exchange.importing.tables import has_markdown_table, has_settings, read_table
@@ -31,6 +31,7 @@ def read_text_file(path: Path) -> Reading:
         read_labelled(text, pictures, reading, markdown=is_markdown)
     elif is_table or not is_markdown or has_markdown_table(text):
         read_table(text, pictures, reading, is_table=is_table)
+    require_few_enough(len(reading.drafts))
     return reading
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from studytool.content.card_yaml import new_file
 from studytool.content.loading import load_text
 from studytool.content.note import Note
-from studytool.exchange.importing.drafts import Draft, Reading, require_few_enough, require_writable
+from studytool.exchange.importing.drafts import Draft, Reading, require_writable
 from studytool.exchange.importing.fingerprints import fingerprint_of, guid_origin
 from studytool.exchange.importing.matching import Arrival
 from studytool.progress import tracked
@@ -16,7 +16,6 @@ BATCH = 500
 
 def vetted(reading: Reading, origin: str) -> list[Arrival]:
     """The others join `reading.skips`."""
-    require_few_enough(len(reading.drafts))
     writable = []
     for draft in reading.drafts:
         with reading.card_at(draft.line):

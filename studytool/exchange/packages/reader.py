@@ -1,0 +1,143 @@
+"""A package's notes as a `Reading`, and afterwards the card of ours that each Anki card became."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from studytool.content.markup import printable
+from studytool.content.yaml_source import MAX_LIST_LENGTH
+from studytool.exchange.importing.drafts import Draft, Reading, deck_and_topic
+from studytool.exchange.importing.merge import Plan
+from studytool.exchange.own_notes import OwnNotes
+from studytool.exchange.packages.archive import Archive
+from studytool.exchange.packages.budget import Budget
+from studytool.exchange.packages.database import AnkiCard, AnkiNote, Contents
+from studytool.exchange.packages.media import Media
+from studytool.exchange.packages.notes import Made, NoteReader
+from studytool.exchange.packages.tally import Cause, Tally, Totals
+from studytool.progress import tracked
+
+MAX_TAG_LENGTH = 200
+
+
+class _Source(NamedTuple):
+    """Of one draft."""
+
+    note: AnkiNote
+    type_name: str
+    cards: list[tuple[AnkiCard, int]]
+    media: Sequence[str]
+    dropped: Sequence[str]
+
+
+class PackageReader:
+    def __init__(self, archive: Archive, contents: Contents, own_notes: OwnNotes) -> None:
+        self.reading = Reading(has_lines=False)
+        self.ours: dict[int, str] = {}
+        """Our card id for each Anki card that we exported."""
+        self._archive, self._contents, self._own_notes = archive, contents, own_notes
+        self._media, self._budget = Media(archive), Budget()
+        self._readers: dict[int, NoteReader] = {}
+        self._sources: list[_Source] = []  # a draft's `line` is its place here
+        self._guids: Counter[str] = Counter()
+        self._first_cause: dict[int, Cause] = {}
+        self._imported: set[int] = set()
+        notes, strays = contents.notes, contents.cards_without_note
+        self.tally = Tally(Totals(len(notes), 0, contents.reviews_without_card, len(archive.media)))
+        self.tally.package.count([*strays, *(card for note in notes for card in note.cards)])
+        if strays:
+            self.tally.left_out["", "cards whose note is missing"].count(strays)
+        if reviews := contents.reviews_without_card:
+            self.tally.left_out["", "reviews of cards that were deleted in Anki"].reviews = reviews
+        for note in tracked(notes, "Reading the notes"):
+            self._read(note)
+
+    def card_ids(self, plan: Plan) -> dict[int, str]:
+        """For the other Anki cards that are here after `plan`. It completes the tally."""
+        ids: dict[int, str] = {}
+        dropped: set[tuple[int, Cause]] = set()
+        for line, reason in self.reading.skips:
+            note, type_name, cards, *_ = self._sources[line]
+            self._leave_out(note, [card for card, _ in cards], (type_name, reason))
+        for draft, status, ours in tracked(plan.results, "Matching the cards"):
+            source = self._sources[draft.line]
+            here = {} if status == "deleted" else {card.number: card.id for card in ours.cards}
+            for card, number in source.cards:
+                if number in here:
+                    ids[card.id] = here[number]
+                    self.tally.imported.count([card])
+                    self._imported.add(source.note.id)
+                else:
+                    reason = "its card here was deleted, or has lost that part"
+                    self._leave_out(source.note, [card], (source.type_name, reason))
+            if here:
+                self.tally.keep_media(source.media)
+                dropped.update((source.note.id, (source.type_name, x)) for x in source.dropped)
+        self.tally.dropped.update(cause for _, cause in dropped)
+        self.tally.imported.notes = len(self._imported)
+        for id_, cause in self._first_cause.items():
+            self.tally.left_out[cause].notes += id_ not in self._imported
+        self.tally.count_media(self._archive.media)
+        return ids
+
+    def _read(self, note: AnkiNote) -> None:
+        if (note_type := self._contents.types.get(note.type_id)) is None:
+            return self._leave_out(note, note.cards, ("", "notes whose note type is missing"))
+        if not note.cards:
+            return self._leave_out(note, [], (note_type.name, "it has no cards"))
+        if note.type_id not in self._readers:
+            self._readers[note.type_id] = NoteReader(note_type, self._media, self._budget)
+        reader = self._readers[note.type_id]
+        fields = reader.fields_of(note)
+        if self._took_as_ours(note, fields, note_type.is_cloze):
+            return None
+        outcome = reader.read(note, fields)
+        for card, reason in outcome.left_out:
+            self._leave_out(note, [card], (note_type.name, reason))
+        unused = [f"the unused field {name}" for name in reader.unused_fields if fields[name]]
+        guid = self._unique_guid(note)
+        for made in outcome.made:
+            self._add_draft(note, note_type.name, made, guid, unused)
+        return None
+
+    def _took_as_ours(self, note: AnkiNote, fields: dict[str, str], is_cloze: bool) -> bool:
+        for card in note.cards:
+            if not (id_ := self._own_notes.card_id(note.guid, fields, card.ordinal, is_cloze)):
+                return False
+            self.ours[card.id] = id_
+        self._imported.add(note.id)
+        self.tally.own.notes += 1
+        self.tally.own.count(note.cards)
+        self.tally.imported.count(note.cards)
+        self.tally.keep_media(self._media.named_in(note.fields))
+        return True
+
+    def _unique_guid(self, note: AnkiNote) -> str:
+        """Anki imports both of two notes that share one."""
+        guid = " ".join(printable(note.guid).split()) or str(note.id)
+        self._guids[guid] += 1
+        return guid if self._guids[guid] == 1 else f"{guid}-copy{self._guids[guid]}"
+
+    def _add_draft(
+        self, note: AnkiNote, type_name: str, made: Made, guid: str, unused: list[str]
+    ) -> None:
+        tags, filler = printable(note.tags).split(), made.filler
+        kept = [tag for tag in tags if len(tag) <= MAX_TAG_LENGTH][:MAX_LIST_LENGTH]
+        dropped = [*filler.dropped, *unused, *["some of their tags"] * (kept != tags)]
+        deck, topic = deck_and_topic(made.cards[0][0].deck)
+        draft = Draft(
+            len(self._sources),
+            {**made.fields, "tags": kept, "guid": guid + made.suffix},
+            deck,
+            topic or deck,
+            {image.path: image.content for image in filler.images.values()},
+            lacks_images=filler.lacks_images,
+        )
+        self.reading.drafts.append(draft)
+        self._sources.append(_Source(note, type_name, made.cards, tuple(filler.images), dropped))
+
+    def _leave_out(self, note: AnkiNote, cards: Sequence[AnkiCard], cause: Cause) -> None:
+        self.tally.left_out[cause].count(cards)
+        if note.id not in self._first_cause:
+            self._first_cause[note.id] = cause
+            self.tally.blame_media(self._media.named_in(note.fields), cause)
