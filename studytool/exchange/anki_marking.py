@@ -78,9 +78,13 @@ def _follow_through(parts: Sequence[Part[Any]]) -> Iterator[Data | None]:
     """
     likely: list[Answers] = [()]
     for index, part in enumerate(parts):
+        if not any(later.follows for later in parts[index:]):
+            yield None
+            continue
         follows = part.follows if index else None
         table: Data = {}
         longer = [(*likely[0], value) for value in _likely_values(part)]
+        longer.append(tuple(each.value for each in parts[: index + 1]))
         for earlier in likely:
             key = ";".join(map(_key, parts, earlier))
             table[key] = None
@@ -90,19 +94,16 @@ def _follow_through(parts: Sequence[Part[Any]]) -> Iterator[Data | None]:
                 table[key] = _target(part, value)
                 longer.append((*earlier, _as_typed(part, value)))
         yield table if follows else None
-        if not any(later.follows for later in parts[index + 1 :]):
-            yield from [None] * len(parts[index + 1 :])
-            return
         likely = list(dict.fromkeys(longer))
 
 
 def _likely_values(part: Part[Any]) -> Iterator[Any]:
-    """The right answer as it is shown comes first."""
+    """Each as it would be shown, and exactly. The right answer comes first."""
     slips = part.words if part.kind == "choice" else [m.value for m in part.named_mistakes]
     for value in (part.value, *slips):
         with suppress(Unreadable):
             yield _as_typed(part, value)
-    yield part.value
+        yield value
 
 
 def _as_typed(part: Part[Any], value: Any) -> Any:

@@ -1,7 +1,8 @@
 """Our Anki note types.
 
 Their ids, fields and template names are frozen: Anki refuses to update a note whose type has a
-different shape. Template text and CSS may change. `Spare` is room for a later need.
+different shape. Template text and CSS may change. `Spare` is filled on a choice or ordering
+note, so that other front/back notes carry no script.
 """
 
 from pathlib import Path
@@ -11,11 +12,13 @@ import genanki
 from studytool.content.note import Note
 from studytool.render.html import STYLESHEET
 
-_SCRIPT = f"<script>{Path(__file__).with_name('variants.js').read_text(encoding='utf-8')}</script>"
+_SOURCES = ("anki_numbers.js", "anki_marking.js", "anki_front.js", "anki_back.js", "variants.js")
+_CODE = "".join(Path(__file__).with_name(name).read_text(encoding="utf-8") for name in _SOURCES)
+# In one function, since Anki desktop runs it again and again in the same page.
+_SCRIPT = f'<script>(function () {{\n"use strict";\n{_CODE}}})();</script>'
+_STYLE = STYLESHEET + Path(__file__).with_name("anki_answers.css").read_text(encoding="utf-8")
 _FOOT = '<div class="remark">{{Remark}}</div><div class="source">{{Source}}</div></div>'
 _RULE = '<hr id="answer">'
-_SOLUTIONS = "{{Solutions}}"
-_QUESTIONS = '<div class="questions">{{Questions}}</div>'
 
 
 Sides = tuple[str, str]
@@ -31,15 +34,15 @@ def _note_type(id_: int, name: str, fields: list[str], *cards: Sides) -> genanki
             {"name": ("Card", "Reverse")[index], "id": id_ * 100 + index, "qfmt": q, "afmt": a}
             for index, (q, a) in enumerate(cards)
         ],
-        css=STYLESHEET,
+        css=_STYLE,
         model_type=genanki.Model.CLOZE if name == "cloze" else genanki.Model.FRONT_BACK,
     )
 
 
-def _asking(question: str, answer: str) -> Sides:
+def _asking(question: str, answer: str, script: str = "") -> Sides:
     return (
-        f'<div class="page">{question}</div>',
-        f'<div class="page">{question}{_RULE}{answer}{_FOOT}',
+        f'<div class="page" data-side="front">{question}</div>{script}',
+        f'<div class="page" data-side="back">{question}{_RULE}{answer}{_FOOT}{script}',
     )
 
 
@@ -52,7 +55,10 @@ def type_of(note: Note) -> str:
 
 NOTE_TYPES = {
     "basic": _note_type(
-        1_798_861_001, "basic", ["Front", "Back"], _asking("{{Front}}", "{{Back}}")
+        1_798_861_001,
+        "basic",
+        ["Front", "Back"],
+        _asking("{{Front}}", "{{Back}}", "{{#Spare}}" + _SCRIPT + "{{/Spare}}"),
     ),
     "cloze": _note_type(
         1_798_861_002,
@@ -67,10 +73,7 @@ NOTE_TYPES = {
         1_798_861_003,
         "problem",
         ["Title", "Questions", "Solutions"],
-        (
-            f'<div class="page" data-side="front">{_QUESTIONS}</div>{_SCRIPT}',
-            f'<div class="page" data-side="back">{_QUESTIONS}{_RULE}{_SOLUTIONS}{_FOOT}{_SCRIPT}',
-        ),
+        _asking("{{Questions}}", "{{Solutions}}", _SCRIPT),
     ),
     "reversed": _note_type(
         1_798_861_004,

@@ -1,26 +1,68 @@
-// Keeps one variant of a problem. The front picks it, and the back reads that choice.
-// Without scripts or storage both sides show the first, so they always agree.
-(function () {
-  const page = document.querySelector(".page[data-side]");
-  const key = "studytool:" + page.querySelector("[data-pool]").dataset.pool;
-  const count = page.querySelectorAll(".questions [data-variant]").length;
-  let chosen = 0;
-  try {
-    const last = sessionStorage.getItem(key);
-    if (page.dataset.side === "back") {
-      chosen = Number(last) % count;
-    } else {
-      const skip = last === null ? 0 : 1;
-      const pick = (Number(last) + skip + Math.floor(Math.random() * (count - skip))) % count;
-      sessionStorage.setItem(key, pick);
-      chosen = pick;
+// Keeps one variant of a card. The front picks it, and hands it to the back with the answers.
+// Where nothing can be handed over, both sides show the first variant as a plain card.
+function usableStores() {
+  return ["sessionStorage", "localStorage"].flatMap((name) => {
+    try {
+      // Long enough to show that there is room for the answers.
+      window[name].setItem("studytool", " ".repeat(4096));
+      window[name].removeItem("studytool");
+      return [window[name]];
+    } catch (noStorage) {
+      return [];
     }
-  } catch (noStorage) {
-    chosen = 0;
+  });
+}
+
+// A value that is held in the page, and in `store` in case the page is loaded again.
+function memory(store, name) {
+  const key = `studytool:${name}`;
+  return {
+    read: () => JSON.parse(window.studytool[key] || (store && store.getItem(key)) || "null"),
+    write(value) {
+      window.studytool[key] = JSON.stringify(value);
+      if (store) store.setItem(key, window.studytool[key]);
+    },
+  };
+}
+
+function otherThan(last, count) {
+  const skip = last === null ? 0 : 1;
+  return (last + skip + Math.floor(Math.random() * (count - skip))) % count;
+}
+
+// The others are removed rather than hidden, so that MathJax typesets only the one.
+function keepOnly(pool, index) {
+  const kept = pool.children[index];
+  for (const variant of [...pool.children]) if (variant !== kept) variant.remove();
+  kept.hidden = false;
+  return kept;
+}
+
+function start(page) {
+  const [questions, solutions] = page.querySelectorAll("[data-pool]");
+  if (!questions || page.dataset.started) return;
+  page.dataset.started = "yes";
+  // An earlier side ran in this page, or this is the reviewer that swaps sides within one page.
+  const isPageKept = "studytool" in window || typeof window._showAnswer === "function";
+  window.studytool = window.studytool || {};
+  const [pool, count, stores] = [questions.dataset.pool, questions.children.length, usableStores()];
+  // One record for all cards, so that each front wipes out the answers before it.
+  const review = memory(stores[0], "review");
+
+  if (page.dataset.side === "back") {
+    const front = review.read();
+    const isOurs = front && front.pool === pool && front.index < count;
+    const { index, answers } = isOurs ? front : { index: 0, answers: [] };
+    showBack(keepOnly(questions, index), keepOnly(solutions, index), answers);
+  } else if (stores.length || isPageKept) {
+    const last = memory(stores[stores.length - 1], pool);
+    const index = otherThan(last.read(), count);
+    last.write(index);
+    showFront(keepOnly(questions, index), (answers) => review.write({ pool, index, answers }));
+  } else {
+    memory(null, pool).write(0);
+    keepOnly(questions, 0);
   }
-  // Removed rather than hidden, so that MathJax typesets only the one.
-  for (const variant of page.querySelectorAll("[data-variant]")) {
-    if (Number(variant.dataset.variant) === chosen) variant.hidden = false;
-    else variant.remove();
-  }
-})();
+}
+
+document.querySelectorAll(".page[data-side]").forEach(start);

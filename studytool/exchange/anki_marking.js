@@ -1,0 +1,78 @@
+// Marks answers against the data of anki_marking.py, in the order of Part.mark.
+// An answer is typed text, a list of the options tapped, or null.
+const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+const isBlank = (answer) => answer === null || (typeof answer === "string" && !answer.trim());
+
+// The answer's `key`, as anki_marking.py writes it, and for a number its `value`.
+function readAnswer(ask, answer) {
+  const arranged = (items) => (ask.kind === "set" ? [...new Set(items)].sort() : items);
+  const listed = (items) => ({ key: arranged(items).join() });
+  if (ask.options) return listed(answer);
+  if (answer.length > MAX_ANSWER_LENGTH) {
+    throw new Unreadable(`An answer can have at most ${MAX_ANSWER_LENGTH} characters.`);
+  }
+  if (ask.kind === "number") {
+    const value = readNumber(answer);
+    return { key: fractionText(value), value };
+  }
+  if (ask.kind === "region") return { key: answer.replace(/ /g, "") };
+  if (ask.kind === "set" && /^(none|\{\}|∅)$/i.test(answer.trim())) return listed([]);
+  return listed(readNumbers(answer).map(fractionText));
+}
+
+// What was read, or the verdict on an answer that could not be.
+function reading(ask, answer) {
+  if (isBlank(answer)) return { verdict: "blank" };
+  const left = ask.kind === "order" && ask.options && ask.options.length - answer.length;
+  if (left) return { verdict: "unfinished", why: `${left} still to place.` };
+  try {
+    return readAnswer(ask, answer);
+  } catch (error) {
+    if (error instanceof Unreadable) return { verdict: "unreadable", why: error.message };
+    if (!(error instanceof BeyondUs)) throw error;
+    return { verdict: "yours", why: "Logs and roots are not worked out here." };
+  }
+}
+
+function roughness(ask, answer, given) {
+  const isRough = given.value && ask.rough[placesTyped(answer)] === given.key;
+  return isRough ? `That is rounded too far: give ${counted(ask.places, "decimal place")}.` : "";
+}
+
+function hits(given, target) {
+  if (!Array.isArray(target)) return given.key === target;
+  const [low, high] = target.map(fractionFrom);
+  return isAtMost(low, given.value) && isAtMost(given.value, high);
+}
+
+// "yours" is a mark left to the student, wherever the program at the desk might give it.
+function markPart(ask, part, answer, earlier) {
+  const given = reading(ask, answer);
+  const mark = (verdict, more) => ({ ...given, verdict, ...more });
+  if (given.verdict) return given;
+  if (hits(given, part.right)) return mark("right");
+  const rough = roughness(ask, answer, given);
+  const mistake = rough ? -1 : part.wrong.findIndex((target) => hits(given, target));
+  if (ask.kind === "region") {
+    return mark("yours", { mistake, why: "A region can be written in many ways." });
+  }
+  if (part.follows && earlier.every((each) => "key" in each || each.verdict === "yours")) {
+    const target = part.follows[earlier.map(({ key = "?" }) => key).join(";")];
+    if (target === undefined) {
+      const why = "It differs from the answer, but counts if it follows from your earlier ones.";
+      return mark("yours", { mistake, why: `${rough} ${why}`.trim() });
+    }
+    if (hits(given, target)) {
+      if (earlier.every(({ verdict }) => verdict === "right")) return mark("right");
+      const why = "This step follows rightly from your earlier answers, so it earns its mark.";
+      return mark("follow-through", { why });
+    }
+  }
+  return mark("wrong", { mistake, why: rough });
+}
+
+function markAll(asks, parts, answers) {
+  const marks = [];
+  asks.forEach((ask, index) => marks.push(markPart(ask, parts[index], answers[index], marks)));
+  return marks;
+}
