@@ -105,7 +105,7 @@ class Log:
         rows = self._rows(f"SELECT {_COLUMNS} FROM events WHERE {condition} ORDER BY at", value)
         try:
             data = json.loads(f"[{','.join([row[4] for row in rows])}]")  # one call is quicker
-            return [Event(*row[:4], each) for row, each in zip(rows, data, strict=True)]
+            return [Event._make((*row[:4], each)) for row, each in zip(rows, data, strict=True)]
         except (TypeError, ValueError):
             raise self.damaged("an event cannot be read") from None
 
