@@ -158,6 +158,8 @@ class NumberPart(Part[Fraction]):
     """None asks for the exact value: a count, a cut, a figure read off the page."""
     roundings: int = 1
     """How many figures a student may have rounded to `places` and added up on the way."""
+    in_percent: bool = False
+    """The question speaks of percentages, so 72.6% may stand for 72.6."""
 
     @property
     def guidance(self) -> str:
@@ -178,6 +180,19 @@ class NumberPart(Part[Fraction]):
 
     def read(self, typed: str) -> Fraction:
         return read_number(typed)
+
+    def mark(self, typed: str, earlier: Sequence[Mark] = ()) -> Mark:
+        mark, figure = super().mark(typed, earlier), typed.strip().removesuffix("%")
+        has_sign = figure != typed.strip() and places_typed(figure) is not None
+        if not has_sign or mark.earned or mark.verdict is Verdict.UNREADABLE:
+            return mark
+        bare = super().mark(figure, earlier)
+        if self.in_percent:
+            return bare if bare.earned or (bare.why and not mark.why) else mark
+        if bare.earned:
+            why = "The % sign divides by 100. Leave it out if you mean the number itself."
+            return Mark(Verdict.UNREADABLE, why, ask_again=True)
+        return mark
 
     def written(self, value: Fraction) -> str:
         if self.places is not None:

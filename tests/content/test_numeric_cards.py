@@ -240,3 +240,65 @@ def test_a_paper_passes_over_a_card_that_cannot_set_a_problem(home, tmp_path):
     assert run("exam", "paper", tmp_path / "p.html", "--deck", "mine").exit_code == 0
     assert "Question 2" not in (page := (tmp_path / "p.html").read_text(encoding="utf-8"))
     assert "Question 1" in page
+
+
+@pytest.mark.parametrize(
+    ("values", "answer", "said"),
+    [
+        ("a: [1,000, 2,500]", "a", "reads 1,000 as separate"),
+        ("a: [1,500, 2,500]", "a", "reads 1,500 as separate"),
+        ("a: [0,5, 1,5]", "a", "reads 0,5 as separate"),
+        ("a: 2 to 9", "max(a, 1,000)", "reads 1,000 as separate"),
+        ("a: 10-20", "a", "'10 to 20'"),
+        ("a: 5 from 0.1 - 0.9", "sum(a)", "'0.1 to 0.9'"),
+        ("a: [one-sided, two-sided]", "if(a == 'two sided', 2, 1)", "'one-sided', 'two-sided'"),
+        ("b: [[x, y]], a: 'b[1]'", "if('X' != a, 2, 1)", "never that word"),
+    ],
+)
+def test_slips_are_refused(load, values, answer, said):
+    (fault,) = load(f"answer: {answer}", values=values).faults
+    assert said in str(fault)
+
+
+@pytest.mark.parametrize("value", ["[100,200,300]", "[1,2, 3]", "1 - 0.95", "-10", "[-3, -1]"])
+def test_what_only_looks_like_a_slip_is_kept(load, value):
+    assert not load(values=f"a: {value}").faults
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "1 - pnorm(a)",
+        "2 - 2 * pnorm(a)",
+        "100 * (1 - pchisq(a^3, 2))",
+        "pnorm(-9 * a)",
+        "exp(-100 * a)",
+        "0.5^(1000 * a)",
+        "1 - (1 - exp(-9 * a))",
+        "1 - pbinom(90, 100, 1 / a)",
+    ],
+)
+def test_a_value_that_only_seems_to_be_zero_is_drawn_again(load, answer):
+    loaded = load(f"answer: {answer}", values="a: [8.9]")
+    assert "too near 0" in next(numeric_faults(loaded.notes[0]))[1]
+
+
+@pytest.mark.parametrize(
+    "answer",
+    ["sqrt(a)^2 - a", "pnorm(0) - 0.5", "1 - pbinom(5, 5, 0.3)", "0 * pnorm(a)", "dpois(-1, a)"],
+)
+def test_true_zeros_are_asked(load, answer):
+    assert problem(load(f"answer: {answer}", values="a: [8.9]")).parts[0].value == 0
+
+
+def test_a_percent_sign_after_the_right_figure_is_not_wrong(load):
+    def mark(front, typed, answer="100 * pnorm(a)"):
+        loaded = load(f"answer: {answer}", "places: 1", front=front, values="a: [0.6]")
+        return problem(loaded).parts[0].mark(typed)
+
+    assert mark("What percentage is below {a}?", "72.6%").verdict is Verdict.RIGHT
+    assert mark("What % is below {a}?", "73 %").ask_again
+    assert mark("What % is below {a}?", "27.4%").verdict is Verdict.WRONG
+    assert mark("What % is {a}?", "60%", "a").verdict is Verdict.RIGHT
+    unasked = mark("How many in 100 are below {a}?", "72.6%")
+    assert (unasked.verdict, unasked.ask_again) == (Verdict.UNREADABLE, True)

@@ -166,3 +166,82 @@ def test_limits(read, monkeypatch):
     monkeypatch.setattr(text_files, "MAX_FILE_BYTES", 5)
     with pytest.raises(UserError, match="in parts"):
         read("a,b\nc,d")
+
+
+def noticed(reading):
+    return [notice.line for notice in reading.notices]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Q: stump\nA: one split\n\nQuestion: leaf\nAnswer: a region",
+        "Question 1\nstump\nAnswer 1\none split\n\nQ2. leaf\nA2. a region",
+        "Q: stump\nA: one split\n\nq: leaf\na: a region",
+        "Q: stump\nA: one split\n\nQ: leaf\nAnswer: a region",
+        "Q: stump\nAns: one split\n\nQ: leaf\nAns: a region",
+        "Q: stump A: one split\nQ: leaf A: a region",
+        "Q1. stump A1. one split\nQ2. leaf\tAnswer: a region",
+        "Front: stump\nBack: one split\n\nTerm: leaf\nDefinition: a region",
+    ],
+)
+def test_label_styles_may_be_mixed(read, text):
+    reading = read(text)
+    assert (sides(reading), reading.skips, reading.notices) == (PAIRS, [], [])
+
+
+@pytest.mark.parametrize(
+    "answer",
+    ["They are\nQ1: 25%\nQ2: 50%\nQ3: 75%", "So\nDefinition: b\nTerm: c", "b\n\nso: prune it"],
+)
+def test_an_answer_is_not_cut_short(read, answer):
+    reading = read(f"Q1. Is A: x\nA1. {answer}\n\nQ2. Next\nA2. n")
+    assert sides(reading) == [("Is A: x", answer), ("Next", "n")]
+    assert (reading.skips, reading.notices) == ([], [])
+
+
+@pytest.mark.parametrize("stray", ["What is w2?\nA: c", "\nQuestion: alone", "\nProbability"])
+def test_what_may_not_belong_to_an_answer_is_reported(read, stray):
+    reading = read(f"Q: a\nA: b\n{stray}\n\nQ: d\nA: e")
+    assert (sides(reading), noticed(reading)) == ([("a", f"b\n{stray}"), ("d", "e")], [4])
+
+
+def test_a_numbered_question_without_an_answer_is_reported(read):
+    assert skipped(read("Q1. a\nA1. b\nQ2. c\nQ3. d\nA3. e")) == [3]
+
+
+def test_a_later_title_is_a_topic(read):
+    reading = read("Week 1\n\nQ: stump\nA: one split\n\nWeek 2: trees\n\nQ: leaf\nA: a region")
+    assert (sides(reading), noticed(reading)) == (PAIRS, [6])
+    assert [draft.topic for draft in reading.drafts] == ["Week 1", "Week 2: trees"]
+
+
+def test_a_header_that_might_be_a_card_is_reported(read):
+    assert skipped(read("problem,solution\na,b", "cards.csv")) == [1]
+
+
+def test_unknown_labels_make_no_cards(read):
+    reading = read("Frage: a\nAntwort: b\n\nFrage: c\nAntwort: d")
+    assert (sides(reading), skipped(reading)) == ([], [1])
+
+
+@pytest.mark.parametrize("separator", [" - ", "|", ","])
+@pytest.mark.parametrize("front", ["P(A|B)", "N(0,1)"])
+def test_brackets_are_not_split(read, front, separator):
+    reading = read(f"{front}{separator}b\n{front}2{separator}c")
+    assert sides(reading) == [(front, "b"), (f"{front}2", "c")]
+
+
+@pytest.mark.parametrize(
+    ("text", "cards", "notices"),
+    [
+        ("Concept,Description\nmean,average", [("mean", "average")], []),
+        ("Frage;Antwort\nMittel;1,5\nSD;2,5", [("Mittel", "1,5"), ("SD", "2,5")], []),
+        ("Name,Term,Description,Definition\na,b,c,d", [("b", "d")], []),
+        ("Sana,Selitys\na,b", [("Sana", "Selitys"), ("a", "b")], [1]),
+        ("Why?,So\na,b", [("Why?", "So"), ("a", "b")], []),
+    ],
+)
+def test_a_header_is_known_or_reported(read, text, cards, notices):
+    reading = read(text, "cards.csv")
+    assert (sides(reading), noticed(reading)) == (cards, notices)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from statistics import NormalDist
 
-from studytool.content.numeric.values import FormulaError, whole
+from studytool.content.numeric.values import SURE_DIGITS, Blurred, FormulaError, whole
 
 MAX_SIZE = 10_000
 """Of trials, rates and degrees of freedom. It bounds the terms that a series needs."""
@@ -15,11 +15,11 @@ _PRECISION = 1e-15
 
 
 def dnorm(x: float, mean: float = 0, sd: float = 1) -> float:
-    return math.exp(-(((x - mean) / _spread(sd)) ** 2) / 2) / (sd * math.sqrt(math.tau))
+    return _inner(math.exp(-(((x - mean) / _spread(sd)) ** 2) / 2) / (sd * math.sqrt(math.tau)))
 
 
 def pnorm(x: float, mean: float = 0, sd: float = 1) -> float:
-    return math.erfc((mean - x) / (_spread(sd) * math.sqrt(2))) / 2
+    return _inner(math.erfc((mean - x) / (_spread(sd) * math.sqrt(2))) / 2)
 
 
 def qnorm(p: float, mean: float = 0, sd: float = 1) -> float:
@@ -29,7 +29,7 @@ def qnorm(p: float, mean: float = 0, sd: float = 1) -> float:
 def pt(t: float, df: float) -> float:
     total = _size(df) + t * t
     tail = _beta(df / total, t * t / total, df / 2, 0.5) / 2
-    return tail if t < 0 else 1 - tail
+    return _inner(tail if t < 0 else 1 - tail)
 
 
 @lru_cache(maxsize=1024)
@@ -66,7 +66,7 @@ def dbinom(k: float, n: float, p: float) -> float:
     if p in (0, 1):
         return float(k == n * p)
     ways = math.lgamma(n + 1) - math.lgamma(k + 1) - math.lgamma(n - k + 1)
-    return math.exp(ways + k * math.log(p) + (n - k) * math.log1p(-p))
+    return _inner(math.exp(ways + k * math.log(p) + (n - k) * math.log1p(-p)))
 
 
 def pbinom(k: float, n: float, p: float) -> float:
@@ -81,7 +81,9 @@ def qbinom(chance: float, n: float, p: float) -> float:
 
 def dpois(k: float, rate: float) -> float:
     _size(rate)
-    return 0.0 if k % 1 or k < 0 else math.exp(k * math.log(rate) - rate - math.lgamma(k + 1))
+    if k % 1 or k < 0:
+        return 0.0
+    return _inner(math.exp(k * math.log(rate) - rate - math.lgamma(k + 1)))
 
 
 def ppois(k: float, rate: float) -> float:
@@ -91,6 +93,11 @@ def ppois(k: float, rate: float) -> float:
 
 def qpois(chance: float, rate: float) -> float:
     return _first_count(chance, lambda k: ppois(k, rate))
+
+
+def _inner(chance: float) -> float:
+    """Of a value that is truly neither 0 nor 1, though a float may not tell it from them."""
+    return Blurred(chance) if chance == 0 or abs(1 - chance) < 10**-SURE_DIGITS else chance
 
 
 def _spread(sd: float) -> float:
@@ -163,7 +170,7 @@ def _beta(x: float, rest: float, a: float, b: float) -> float:
 
     scale = math.lgamma(a + b) - math.lgamma(a) - math.lgamma(b)
     area = math.exp(scale + a * math.log(x) + b * math.log(rest)) / (a * _continued(1, term))
-    return 1 - area if flipped else area
+    return _inner(1 - area if flipped else area)
 
 
 def _gamma(a: float, x: float) -> tuple[float, float]:
@@ -173,11 +180,11 @@ def _gamma(a: float, x: float) -> tuple[float, float]:
     scale = math.exp(a * math.log(x) - x - math.lgamma(a))
     if x > a + 1:
         above = scale / _continued(x + 1 - a, lambda i: (i * (a - i), x + 2 * i + 1 - a))
-        return 1 - above, above
+        return _inner(1 - above), _inner(above)
     total = term = 1 / a
     for index in range(1, _MAX_TERMS):
         term *= x / (a + index)
         total += term
         if term < total * _PRECISION:
             break
-    return scale * total, 1 - scale * total
+    return _inner(scale * total), _inner(1 - scale * total)

@@ -17,6 +17,7 @@ from studytool.content.numeric.values import (
     Number,
     Value,
     add,
+    blurred_by,
     bounded,
     each,
     exact,
@@ -25,6 +26,7 @@ from studytool.content.numeric.values import (
     number,
     power,
     root,
+    scaled,
     truth,
     whole,
 )
@@ -45,9 +47,19 @@ class Function(NamedTuple):
 def _each(function: Callable[..., Number | int], arguments: str = "x", cost: int = 1) -> Function:
     def apply(*values: Item) -> Number:
         result = function(*map(number, values))
-        return bounded(Fraction(result) if isinstance(result, int) else result)
+        if isinstance(result, float):
+            return bounded(blurred_by(result, *map(number, values)))
+        return bounded(Fraction(result))
 
     return Function(partial(each, apply), arguments, cost)
+
+
+def _scaling(function: Callable[[Any, Any], Number]) -> Function:
+    def apply(left: Item, right: Item) -> Number:
+        factors = number(left), number(right)
+        return scaled(function(*factors), *factors)
+
+    return Function(partial(each, apply), "a, b")
 
 
 def _distribution(function: Callable[..., float], arguments: str, cost: int = 10) -> Function:
@@ -80,7 +92,7 @@ def _sum(values: Iterable[Number]) -> Number:
 
 
 def _times(left: Number, right: Number) -> Number:
-    return bounded(left * right)
+    return scaled(left * right, left, right)
 
 
 def _mean(values: list[Number]) -> Number:
@@ -143,10 +155,10 @@ def _ways(count: Callable[[int, int], int]) -> Function:
 
 OPERATORS = {
     "+": _each(add),
-    "-": _each(lambda a, b: add(a, -b)),
-    "*": _each(operator.mul),
-    "/": _each(operator.truediv),
-    "^": _each(power),
+    "-": _each(lambda a, b: add(a, blurred_by(-b, b))),
+    "*": _scaling(operator.mul),
+    "/": _scaling(operator.truediv),
+    "^": _scaling(power),
     "<": _comparison(operator.lt),
     "<=": _comparison(operator.le),
     ">": _comparison(operator.gt),
@@ -161,7 +173,7 @@ OPERATORS = {
 FUNCTIONS = {
     "if": Function(partial(each, lambda test, a, b: a if truth(test) else b), "test, this, that"),
     "sqrt": _each(root),
-    "exp": _each(math.exp),
+    "exp": _each(lambda x: scaled(math.exp(x))),
     "ln": _each(math.log),
     "log2": _each(math.log2),
     "log10": _each(math.log10),

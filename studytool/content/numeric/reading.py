@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from itertools import pairwise
 from typing import Any
 
 import yaml
@@ -9,6 +10,7 @@ import yaml
 from studytool.content.markup import spans
 from studytool.content.numeric.display import MAX_PLACES
 from studytool.content.numeric.formulas import check_names, steps
+from studytool.content.numeric.slips import check_numbers, check_words, possible_words
 from studytool.content.numeric.spec import (
     ANSWER,
     EXACT,
@@ -18,6 +20,7 @@ from studytool.content.numeric.spec import (
     Spec,
     Written,
     Wrong,
+    given_tree,
     quoted,
     templates,
 )
@@ -51,6 +54,7 @@ class _Reader:
         self._known = [LEVEL]
         self._later: set[str] = set()
         self._words: list[str] = []
+        self._words_of: dict[str, set[str]] = {}
 
     def spec(self) -> Spec:
         fields = self._fields
@@ -100,6 +104,7 @@ class _Reader:
             formula = self._formula(value, may_draw=True)
             self._define(name, line_of(key))
             given.append(Given(name=name, text=formula["text"], line=formula["line"]))
+            self._words_of[name] = possible_words(given_tree(given[-1]), self._words_of)
         return given
 
     def _choices(self, node: yaml.Node, depth: int = 0) -> str:
@@ -113,7 +118,9 @@ class _Reader:
                     f"the list mixes numbers or names with words such as {words[0][:40]}; "
                     "mend that entry, or put all of them in single quotes",
                 )
-            return f"[{', '.join(entries)}]"
+            # Spaced as it was typed, which tells 1,500 from 1, 500.
+            commas = ["," if _touch(*pair) else ", " for pair in pairwise(node.value)]
+            return f"[{''.join(map(str.__add__, entries, [*commas, '']))}]"
         text = self._text(node)
         if isinstance(node, yaml.ScalarNode) and not node.style and self._is_formula(text):
             return text
@@ -190,6 +197,8 @@ class _Reader:
         try:
             tree = parse(text, may_draw=may_draw)
             check_names(tree, names or self._known, self._later)
+            check_numbers(text, may_draw=may_draw)
+            check_words(tree, self._words_of)
             for inner in (tree, *tree.args):
                 if inner.op == "to" and not inner.names:
                     steps(inner, {}, Budget(1000))
@@ -204,6 +213,7 @@ class _Reader:
         for slot in slots(text):
             try:
                 check_names(parse(slot.formula), names, self._later)
+                check_words(parse(slot.formula), self._words_of)
                 if (slot.places or 0) > MAX_PLACES:
                     raise FormulaError(f"can have at most {MAX_PLACES} decimals")
             except FormulaError as error:
@@ -246,6 +256,11 @@ def _entries(node: yaml.Node, what: str, most: int = MAX_ENTRIES) -> list[yaml.N
     if not isinstance(node, yaml.SequenceNode) or not 1 <= len(node.value) <= most:
         raise SourceError(line_of(node), f"{what} needs 1 to {most} entries, each after '- '")
     return list(node.value)
+
+
+def _touch(left: yaml.Node, right: yaml.Node) -> bool:
+    end, start = left.end_mark, right.start_mark
+    return (end.line, end.column + 1) == (start.line, start.column)
 
 
 def _title(front: str) -> str:

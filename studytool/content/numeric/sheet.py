@@ -1,5 +1,6 @@
 """One set of drawn values, and the Problem that is written from it."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
@@ -15,6 +16,7 @@ from studytool.content.numeric.syntax import DRAWS, parse
 from studytool.content.numeric.templates import Slot, filled
 from studytool.content.numeric.values import (
     SURE_DIGITS,
+    Blurred,
     Budget,
     FormulaError,
     Value,
@@ -27,7 +29,9 @@ from studytool.content.problem import Problem
 
 DEFAULT_PLACES = 2
 _LONGEST_ANSWER = 10**30
+_TOO_SMALL = f"is too near 0 to ask for in {MAX_PLACES} decimals"
 _MAX_TEXT_LENGTH = 100_000
+_PERCENT = re.compile(r"%|\bper ?cent(?!ile)", re.IGNORECASE)
 
 
 class Failure(Exception):
@@ -74,8 +78,11 @@ class Sheet:
         else:
             with self.blaming(formula):
                 places = _places(value, asked["places"])
+            in_percent = bool(_PERCENT.search(f"{self.spec['front']['text']}\n{prompt}"))
             # A whole number gets no leeway of one in the last place: 96 is not 97.
-            kind = partial(NumberPart, places=places, roundings=int(places != 0))
+            kind = partial(
+                NumberPart, places=places, roundings=int(places != 0), in_percent=in_percent
+            )
         part = kind(prompt, convert(value), hint)
         mistakes: list[Mistake[Any]] = []
         for wrong in asked["mistakes"]:
@@ -153,6 +160,8 @@ def _places(answer: Value, asked: int | str | None) -> int | None:
     value = exact(answer)
     if abs(value) > _LONGEST_ANSWER or (asked == EXACT and value.denominator > _LONGEST_ANSWER):
         raise FormulaError("is too long to type")
+    if isinstance(answer, Blurred) and not value:
+        raise FormulaError(_TOO_SMALL)
     if asked == EXACT:
         if isinstance(answer, float) and rounded(value, 6) != value:
             raise FormulaError("has no exact value to type; give 'places' a number")
@@ -161,7 +170,7 @@ def _places(answer: Value, asked: int | str | None) -> int | None:
     if asked is None or (abs(value) * 10**places <= 1 and value.denominator != 1):
         places = places_for(value, places, digits=2)
     if places > MAX_PLACES:
-        raise FormulaError(f"is too near 0 to ask for in {MAX_PLACES} decimals")
+        raise FormulaError(_TOO_SMALL)
     if isinstance(answer, float) and abs(value) * 10**places >= 10**SURE_DIGITS:
         raise FormulaError(f"is not known to more than {SURE_DIGITS} digits; ask for fewer places")
     return places

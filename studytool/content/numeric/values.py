@@ -24,6 +24,10 @@ class TooMuchWork(FormulaError):
     pass
 
 
+class Blurred(float):
+    """A float that has lost a part too small for it to hold. If it is 0, the true value is not."""
+
+
 class Budget:
     """Counts steps rather than time, so that a card behaves alike on every machine."""
 
@@ -91,15 +95,30 @@ def bounded(value: Number) -> Number:
     near = float(value)
     if not math.isfinite(near):
         raise OverflowError
-    return near if isinstance(value, float) or bits(value) > MAX_BITS else value
+    return value if isinstance(value, float) or bits(value) <= MAX_BITS else near
+
+
+def blurred_by(result: Number, *operands: Number) -> Number:
+    return Blurred(result) if any(isinstance(x, Blurred) for x in operands) else result
+
+
+def scaled(result: Number, *factors: Number) -> Number:
+    """A product, a quotient or a power, which is truly 0 only if a factor is."""
+    result = bounded(result)
+    if isinstance(result, Fraction) or any(x == 0 and not isinstance(x, Blurred) for x in factors):
+        return result
+    return Blurred() if result == 0 else blurred_by(result, *factors)
 
 
 def add(left: Number, right: Number) -> Number:
     total = left + right
+    if not isinstance(total, float):
+        return bounded(total)
     # What remains when two floats cancel is noise, not a tiny answer.
-    if isinstance(total, float) and abs(total) < abs(float(left)) * 1e-14:
-        return Fraction(0)
-    return bounded(total)
+    if abs(total) < abs(float(left)) * 1e-14:
+        return blurred_by(Fraction(0), left, right)
+    is_swamped = 0 < min(math.fabs(left), math.fabs(right)) < abs(total) * 10**-SURE_DIGITS
+    return bounded(Blurred(total) if is_swamped else blurred_by(total, left, right))
 
 
 def root(value: Number) -> Number:

@@ -9,6 +9,7 @@ from studytool.exchange.importing.rows import Row
 
 HEADER_WITHIN = 10
 MAX_COLUMNS = 200
+_NAME = re.compile(r"#|[^\W\d][\w()/.-]{0,29}(?: [\w()/-]{1,30}){0,3}")
 _ROLES = {
     "front": "front question questions q term terms word words prompt side1 cloze text",
     "back": "back answer answers a definition definitions meaning translation response side2 "
@@ -22,17 +23,41 @@ _ROLES = {
     "guid": "guid",
     "notetype": "notetype",
 }
+_OTHER_NAMES = {
+    "front": "concept keyword keyterm name item phrase symbol problem cue frage begriff "
+    "vorderseite pregunta término terme recto vraag domanda pergunta",
+    "back": "description explanation solution formula value def ans antwort bedeutung erklärung "
+    "rückseite respuesta definición réponse définition verso antwoord risposta resposta",
+}
+"""These count only where no column has one of the usual names for that side."""
 _ROLE_OF = {name: role for role, names in _ROLES.items() for name in names.split()}
+
+
+def _bare(name: str) -> str:
+    return re.sub(r"[\W_]", "", name).casefold()
 
 
 def named_roles(names: Sequence[str]) -> dict[int, str]:
     roles: dict[int, str] = {}
+    bare = [_bare(name) for name in names[:MAX_COLUMNS]]
     for column, name in enumerate(names[:MAX_COLUMNS]):
-        role = _ROLE_OF.get(re.sub(r"[\W_]", "", name).casefold(), "unused")
+        role = _ROLE_OF.get(bare[column], "unused")
         is_second = role in ("front", "back") and role in roles.values()
         if name.strip() or not roles or any(map(str.strip, names[column:])):
             roles[column] = "remark" if is_second else role
-    return roles
+    guessed = dict(roles)
+    for side, others in _OTHER_NAMES.items():
+        columns = [column for column in roles if bare[column] in others.split()]
+        if columns and side not in roles.values():
+            guessed[columns[0]] = side
+    return guessed if {"front", "back"} <= set(guessed.values()) else roles
+
+
+def may_be_header(rows: list[Row]) -> bool:
+    """Whether the first row is only short names, with rows below it."""
+    if len(rows) < 2 or rows[0].filled < 2:
+        return False
+    return all(_NAME.fullmatch(cell.strip()) for cell in rows[0].cells if cell.strip())
 
 
 def header_and_rows(rows: list[Row], reading: Reading) -> tuple[dict[int, str], list[Row]]:
@@ -43,6 +68,8 @@ def header_and_rows(rows: list[Row], reading: Reading) -> tuple[dict[int, str], 
         if {"front", "back"} <= set(roles.values()) and not is_below_cards:
             for title in rows[:index]:
                 reading.skip(title.line, "text above the header")
+            if not {"front", "back"} <= {_ROLE_OF.get(_bare(cell)) for cell in row.cells}:
+                reading.skip(row.line, "taken as the header")  # 'problem,solution' may be a card
             below = rows[index + 1 :]
             for repeat in (other for other in below if other.cells == row.cells):
                 reading.skip(repeat.line, "the header again")

@@ -39,7 +39,8 @@ def likeliest_separator(text: str, *, is_table: bool) -> str | None:
     """None for prose. With `is_table`, the file's name or header says that it is not prose."""
     ranks = {}
     for separator in (*SEPARATORS, *CUSTOM_SEPARATORS):
-        rows = list(islice(_rows(text[:SAMPLE_LENGTH], separator, 1), SAMPLE_ROWS))
+        sample = islice(_rows(text[:SAMPLE_LENGTH], separator, 1), SAMPLE_ROWS)
+        rows = [with_whole_brackets(row, separator) for row in sample]
         split = [row for row in rows if row.filled > 1]
         cards = sum(row.filled > 1 or bool(CLOZE_START.search("".join(row.cells))) for row in rows)
         if not cards:
@@ -57,6 +58,21 @@ def likeliest_separator(text: str, *, is_table: bool) -> str | None:
             evenness = max(widths.values()) / len(rows) if split else 0.5
             ranks[separator] = is_tabbed, round(share, 1), is_sure, evenness, tight
     return max(ranks, key=ranks.__getitem__, default=None)
+
+
+def with_whole_brackets(row: Row, separator: str) -> Row:
+    """Undoes a split inside P(A|B) or N(0,1), or at the bars of '|T| - the size'."""
+    if separator == "\t" or row.has_quotes:
+        return row
+    if separator == "|" and len(row.cells) > 2 and row.cells[2].startswith(CUSTOM_SEPARATORS):
+        return row._replace(cells=[separator.join(row.cells)])
+    cells, start, depth = [], 0, 0
+    for end, cell in enumerate(row.cells, 1):
+        depth += sum(map(cell.count, "([{")) - sum(map(cell.count, ")]}"))
+        if depth <= 0:
+            cells.append(separator.join(row.cells[start:end]))
+            start, depth = end, 0
+    return row._replace(cells=cells + row.cells[start:])
 
 
 def _rows(text: str, separator: str, line: int) -> Iterator[Row]:

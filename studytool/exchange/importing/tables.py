@@ -1,13 +1,14 @@
 """Cards from the rows of a table: a spreadsheet, Anki's text export or Quizlet's."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 from studytool.errors import UserError
 from studytool.exchange.importing.columns import (
     MAX_COLUMNS,
     completed_roles,
     header_and_rows,
+    may_be_header,
     named_roles,
 )
 from studytool.exchange.importing.drafts import (
@@ -21,7 +22,13 @@ from studytool.exchange.importing.drafts import (
 from studytool.exchange.importing.html_text import from_html
 from studytool.exchange.importing.pictures import Pictures
 from studytool.exchange.importing.plain_text import from_plain
-from studytool.exchange.importing.rows import SEPARATORS, Row, likeliest_separator, split_rows
+from studytool.exchange.importing.rows import (
+    SEPARATORS,
+    Row,
+    likeliest_separator,
+    split_rows,
+    with_whole_brackets,
+)
 from studytool.progress import tracked
 
 _SETTING = re.compile(
@@ -60,12 +67,17 @@ def read_table(text: str, pictures: Pictures, reading: Reading, *, is_table: boo
     rows = _without_comments(split_rows(text, separator, first_line), reading)
     if any(len(row.cells) > MAX_COLUMNS and any(row.cells[MAX_COLUMNS:]) for row in rows):
         raise UserError(f"The table has over {MAX_COLUMNS} columns. Keep those that you need.")
+    if separator == ": " and not settings and (label := _repeated_label(rows)):
+        reading.skip(rows[0].line, f"every line, as '{label}:' is no known label; use Q: and A:")
+        return
     if "columns" in settings:
         roles = named_roles(settings["columns"].split(separator))
     else:
         roles, rows = header_and_rows(rows, reading)
     if not roles and not settings:
-        rows = _rejoined(rows, separator)
+        rows = _rejoined([with_whole_brackets(row, separator) for row in rows], separator)
+    if not roles and is_table and set(settings) <= {"sep"} and may_be_header(rows):
+        reading.notice(rows[0].line, "made a card; if it is a header, name the columns front, back")
     has_header = "front" in roles.values()
     roles = completed_roles(roles, settings, rows)
     if not has_header and "remark" in roles.values() and "notetype" not in roles.values():
@@ -125,6 +137,13 @@ def _without_comments(rows: list[Row], reading: Reading) -> list[Row]:
         else:
             kept.append(row)
     return kept
+
+
+def _repeated_label(rows: list[Row]) -> str:
+    """Notes with labels of their own, such as Frage: and Antwort:, would give one front to all."""
+    fronts = Counter(row.cells[0].strip() for row in rows if row.filled > 1)
+    is_repeated = fronts and 2 * len(fronts) <= fronts.total()
+    return fronts.most_common(1)[0][0][:40] if is_repeated else ""
 
 
 def _rejoined(rows: list[Row], separator: str) -> list[Row]:

@@ -1,0 +1,133 @@
+"""Finding the labels in notes, such as Question 1, A: and Front:."""
+
+import re
+from dataclasses import dataclass
+from typing import NamedTuple
+
+_LABEL = re.compile(
+    r"""
+    \s*+ (?P<heading>\#{1,6}[ ]+)? (?P<bold>\*\*)?
+    (?P<word> (?i:question|answer|ans|front|back|term|definition|q|a) | C )
+    \s*+ (?:\#?(?P<number>\d{1,6}))?
+    (?P<early>(?(bold)\*\*))??
+    (?P<mark> \s*+[:：](?![\\:])
+      | (?(number) (?:[.)](?!\d) | \s++[-–—](?=\s) | (?=\**\s*$)) | (?!)) )
+    (?(bold)(?(early)|\*\*)) \s*+
+    """,
+    re.VERBOSE,
+)
+_ANSWER_IN_LINE = re.compile(r"(?<=\s)(?:\*\*)?(?:A|(?i:answer|ans|back|definition))[ \d]*+[*:.)]")
+_FENCE = re.compile(r"\s*(`{3,}+|~{3,}+)[^`]*$")
+_STYLES = {"question": "Question", "answer": "Question", "ans": "Ans"}
+_EVERYDAY = {"front": "Front", "back": "Front", "term": "Term", "definition": "Term"}
+"""These words are labels only before a colon, and the second of a pair only after the first."""
+
+
+@dataclass
+class Label:
+    word: str
+    number: str
+    mark: str
+    rest: str
+    is_answered: bool = False
+    """Whether the very next label is an answer that fits this question."""
+    has_own_answer: bool = False
+    """Whether the next label in this style is an answer."""
+
+    @property
+    def role(self) -> str:
+        """Q, A or C."""
+        word = self.word.lower()
+        return "Q" if word in ("front", "term") else "A" if word in _EVERYDAY else word[0].upper()
+
+    @property
+    def style(self) -> str:
+        if len(self.word) > 1:
+            return _STYLES.get(self.word.lower()) or _EVERYDAY[self.word.lower()]
+        return ("Q" if self.word.isupper() else "q") + ("1" if self.number else "")
+
+    @property
+    def may_hide(self) -> bool:
+        return not self.number and bool(re.search(r"\[|\{\{|^$", self.rest))
+
+    def fits(self, answer: "Label | None") -> bool:
+        if self.role != "Q" or not answer or answer.role != "A":
+            return False
+        return not (self.number and answer.number) or int(self.number) == int(answer.number)
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+    label: Label | None
+    is_code: bool = False
+
+
+def labelled_lines(texts: list[str], *, markdown: bool) -> list[Line]:
+    """A question with its answer on one line gives two lines with the same number."""
+    fenced = _fenced(texts) if markdown else set()
+    labels: list[Label | None] = []
+    asked = None
+    for at, text in enumerate(texts):
+        label = None if at in fenced else _label(text)
+        if label and label.role != "A":
+            asked = label
+        labels.append(None if label and _is_unpaired(label, asked) else label)
+    lines: list[Line] = []
+    following, next_role = None, dict[str, str]()
+    for at, label in reversed(list(enumerate(labels))):
+        text = texts[at]
+        if label and label.role == "Q":
+            if not label.fits(following) and (inner := _answer_within(label)):
+                cut, following = inner
+                text, answer = text[:cut], text[cut:]
+                label.rest = label.rest[:cut].rstrip()
+                lines.append(Line(at + 1, answer, following))
+                next_role[following.style] = "A"
+            label.is_answered = label.fits(following)
+            label.has_own_answer = next_role.get(label.style) == "A"
+        if label and label.role != "C":
+            following, next_role[label.style] = label, label.role
+        lines.append(Line(at + 1, text, label, at in fenced))
+    return lines[::-1]
+
+
+def _label(text: str) -> Label | None:
+    if not (found := _LABEL.match(text)):
+        return None
+    mark = found["mark"].strip().replace("：", ":")
+    if found["word"].lower() in _EVERYDAY and (mark != ":" or found["heading"]):
+        return None
+    return Label(found["word"], found["number"] or "", mark, text[found.end() :])
+
+
+def _is_unpaired(label: Label, asked: Label | None) -> bool:
+    is_second = label.role == "A" and label.word.lower() in _EVERYDAY
+    return is_second and not (asked and asked.style == label.style)
+
+
+def _answer_within(question: Label) -> tuple[int, Label] | None:
+    """Its place from the line's end, unless there are several or it is option A of a list."""
+    found = list(_ANSWER_IN_LINE.finditer(question.rest))
+    # Only the label is read at first, or a long line would be copied for each one.
+    starts = [m.start() for m in found if question.fits(_label(m.string[m.start() : m.end() + 9]))]
+    if len(starts) != 1 or not (answer := _label(question.rest[starts[0] :])):
+        return None
+    is_option = answer.word == "A" and re.search(r"\sB:", answer.rest)
+    if is_option or not answer.rest or _is_unpaired(answer, question):
+        return None
+    return starts[0] - len(question.rest), answer
+
+
+def _fenced(lines: list[str]) -> set[int]:
+    """The lines of code blocks. One that is never closed does not swallow the cards below."""
+    fenced: set[int] = set()
+    start, fence = 0, ""
+    for at, line in enumerate(lines):
+        label = None if fence else _label(line)
+        if not fence and (found := _FENCE.match(label.rest if label else line)):
+            start, fence = at + bool(label), found[1]
+        elif fence and line.strip().startswith(fence) and not line.strip().strip(fence[0]):
+            fenced.update(range(start, at + 1))
+            fence = ""
+    return fenced
