@@ -42,9 +42,8 @@ class InUnits(NumberPart):
 
     scale: int = 1
 
-    def accepts(self, given: Fraction, target: Fraction) -> bool:
-        scale = self.scale if target == self.value * self.scale else 1
-        return super().accepts(given / scale, target / scale)
+    def tolerance_around(self, target: Fraction) -> Fraction:
+        return self.tolerance * (self.scale if target == self.value * self.scale else 1)
 
 
 def whole_power(rng: Random) -> Problem:

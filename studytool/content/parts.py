@@ -200,7 +200,10 @@ class NumberPart(Part[Fraction]):
         return in_full(value) if Fraction(in_full(value)) == value else str(value)
 
     def accepts(self, given: Fraction, target: Fraction) -> bool:
-        return abs(given - target) <= self.tolerance
+        return abs(given - target) <= self.tolerance_around(target)
+
+    def tolerance_around(self, target: Fraction) -> Fraction:
+        return self.tolerance
 
     def confusable(self, wrong: Fraction, other: Fraction) -> bool:
         typed = self.written(wrong)

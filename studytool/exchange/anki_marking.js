@@ -71,8 +71,23 @@ function markPart(ask, part, answer, earlier) {
   return mark("wrong", { mistake, why: rough });
 }
 
+// As NumberPart.mark: 72.6% may have been meant as 72.6.
+function markAllowingPercent(ask, part, answer, earlier) {
+  const mark = markPart(ask, part, answer, earlier);
+  const figure = ask.kind === "number" && /^([^%]*)%\s*$/.exec(answer || "");
+  const isEarned = ({ verdict }) => verdict === "right" || verdict === "follow-through";
+  if (!figure || placesTyped(figure[1]) === null || !mark.value || isEarned(mark)) return mark;
+  const bare = markPart(ask, part, figure[1], earlier);
+  const isExplained = ({ why, mistake }) => Boolean(why) || mistake >= 0;
+  if (ask.percent) return isEarned(bare) || (isExplained(bare) && !isExplained(mark)) ? bare : mark;
+  const why = "The % sign divides by 100. Leave it out if you mean the number itself.";
+  return isEarned(bare) ? { verdict: "unreadable", why } : mark;
+}
+
 function markAll(asks, parts, answers) {
   const marks = [];
-  asks.forEach((ask, index) => marks.push(markPart(ask, parts[index], answers[index], marks)));
+  asks.forEach((ask, index) => {
+    marks.push(markAllowingPercent(ask, parts[index], answers[index], marks));
+  });
   return marks;
 }

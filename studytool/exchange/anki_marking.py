@@ -18,7 +18,8 @@ Answers = tuple[Any, ...]
 def how_to_ask(part: Part[Any]) -> Data:
     """What the front needs to take an answer."""
     if isinstance(part, NumberPart):
-        return {"kind": part.kind, "places": part.places, "rough": list(_too_rough(part))}
+        asked = {"kind": part.kind, "places": part.places, "rough": list(_too_rough(part))}
+        return asked | ({"percent": True} if part.in_percent else {})
     if options := getattr(part, "options", ()):
         return {"kind": part.kind, "options": list(options)}
     return {"kind": part.kind, "guidance": part.guidance}
@@ -63,10 +64,7 @@ def _target(part: Part[Any], value: Any) -> str | list[str]:
     """A key, or for a number the exact ends of the interval that counts as `value`."""
     if not isinstance(part, NumberPart):
         return _key(part, value)
-    value, reach = Fraction(value), part.tolerance
-    # A slip of units has its tolerance scaled up by the same power of ten.
-    while reach and part.accepts(value + 10 * reach, value):
-        reach *= 10
+    value, reach = Fraction(value), part.tolerance_around(value)
     return [str(value - reach), str(value + reach)]
 
 

@@ -141,3 +141,12 @@ def test_a_mark_that_the_desk_gives_is_never_refused(marked, answers, verdict):
     ]
     [[_, (desk, card)]] = marked([(Problem([], parts, []), answers)])
     assert (card["verdict"], desk.earned) == (verdict, verdict != "wrong")
+
+
+@pytest.mark.parametrize("in_percent", [False, True])
+def test_a_percent_sign_is_read_alike(marked, in_percent):
+    problem = alone(NumberPart("", Fraction("72.6"), "", places=1, in_percent=in_percent))
+    typed = ["72.6%", "72,6 %", "7260%", "73%", "0.726%", "%", "72.6%%"]
+    pairs = [pair for (pair,) in marked([(problem, [text]) for text in typed])]
+    assert [verdict_of(script) for _, script in pairs] == [desk.verdict for desk, _ in pairs]
+    assert pairs[0][0].verdict == ("right" if in_percent else "unreadable")
