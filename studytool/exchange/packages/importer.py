@@ -24,10 +24,7 @@ class Imported(NamedTuple):
     reading: Reading
     tally: Tally
     history: History
-
-    @property
-    def changes_anything(self) -> bool:
-        return bool(self.plan.files or self.history.events)
+    changes_anything: bool
 
 
 def import_package(
@@ -40,6 +37,7 @@ def import_package(
             with working("Saving"):
                 plan = imported.plan
                 deliver(collection, plan.files, imported.history.events, plan.record)
+            imported.history.events.clear()  # half of the memory in use
             collection.refresh()  # so that the wait is here, and not at the next review
     return imported
 
@@ -57,4 +55,4 @@ def _planned(collection: Collection, path: Path, deck: str, topic: str) -> Impor
                 reader = PackageReader(archive, database.contents(db), own_notes)
             plan = plan_import(collection, reader.reading, path, deck, topic)
             history = merged_history(collection, db, reader.ours, reader.card_ids(plan))
-    return Imported(plan, reader.reading, reader.tally, history)
+    return Imported(plan, reader.reading, reader.tally, history, bool(plan.files or history.events))

@@ -13,7 +13,7 @@ from studytool.exchange.packages.tally import Cause, Totals
 
 
 def as_data(imported: Imported, *, dry_run: bool) -> dict[str, Any]:
-    plan, reading, tally, history = imported
+    plan, reading, tally, history, _ = imported
     return report.cards_as_data(plan, reading, dry_run=dry_run) | {
         "package": asdict(tally.package),
         "imported": asdict(tally.imported),
@@ -35,7 +35,7 @@ def as_data(imported: Imported, *, dry_run: bool) -> dict[str, Any]:
 
 
 def as_lines(imported: Imported, source: Path, *, dry_run: bool) -> Iterator[str]:
-    plan, reading, tally, history = imported
+    plan, reading, tally, history, changes_anything = imported
     if tally.package == Totals():
         yield f"{printable(source.name)} has nothing in it: no notes, reviews or media."
     else:
@@ -59,7 +59,7 @@ def as_lines(imported: Imported, source: Path, *, dry_run: bool) -> Iterator[str
         for cause, count in sorted(tally.dropped.items()):
             yield f"  {_named(cause)} ({counted(count, 'note')})"
     yield from report.file_lines(plan, dry_run=dry_run)
-    if dry_run or not imported.changes_anything:
+    if dry_run or not changes_anything:
         yield report.UNCHANGED
 
 
