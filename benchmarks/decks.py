@@ -40,7 +40,7 @@ def review_history(rng: random.Random, reviews: int) -> list[tuple[int, Grade, i
 def fill(home: Path, cards: int) -> None:
     """Four cards in five share the reviews, which number ten times the cards."""
     rng, studied = random.Random(0), cards * 4 // 5
-    each, extra = divmod(10 * cards, studied)
+    each, extra = divmod(10 * cards, max(1, studied))
     write_deck(home, cards)
     with open_collection(home) as collection:
         now, today = collection.now(), collection.today

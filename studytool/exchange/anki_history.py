@@ -8,7 +8,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 
-from studytool.collector import collector_paused
 from studytool.exchange.anki_progress import SUSPENDED
 from studytool.exchange.export_record import moved_reviews
 from studytool.exchange.revlog import COLUMNS, Row, Why
@@ -30,7 +29,8 @@ _WHOLE_COLUMNS = ", ".join(f"CAST(ifnull({name}, 0) AS INTEGER)" for name in COL
 
 @dataclass
 class History:
-    events: list[Event] = field(default_factory=list)
+    events: Iterator[Event] = field(default_factory=lambda: iter(()))
+    """Made as they are taken, since a million would fill the memory. So are the counts."""
     added: int = 0
     known: int = 0
     """Reviews that the log has already, whether or not they were undone."""
@@ -47,18 +47,27 @@ def merged_history(
     """The mappings give our id for Anki's cards: those that we exported, and those it wrote."""
     merge, cards = _Merge(collection, db), {**ours, **theirs}
     rows: dict[str, list[Row]] = defaultdict(list)
-    with collector_paused():
-        with working("Reading the reviews"):
-            for row in db.execute(f"SELECT {_WHOLE_COLUMNS} FROM revlog ORDER BY id"):
-                if row[1] in cards:
-                    rows[cards[row[1]]].append(Row._make(row))
-        query = "SELECT id, type, queue, iif(odid, odue, due) FROM cards"
-        places = {id_: place for id_, *place in db.execute(query) if id_ in cards}
-        for card_id, found in tracked(rows.items(), "Merging the reviews"):
-            merge.add(card_id, found, places.get(found[-1].cid), is_ours=found[0].cid in ours)
-        for anki_id, card_id in theirs.items():
-            if anki_id in places and places[anki_id][1] == SUSPENDED:
-                merge.suspend(card_id, rows.get(card_id, ()))
+    with working("Reading the reviews"):
+        for row in db.execute(f"SELECT {_WHOLE_COLUMNS} FROM revlog ORDER BY id"):
+            if row[1] in cards:
+                rows[cards[row[1]]].append(Row._make(row))
+    query = "SELECT id, type, queue, iif(odid, odue, due) FROM cards"
+    places = {id_: place for id_, *place in db.execute(query) if id_ in cards}
+    suspended = {
+        theirs[id_] for id_ in theirs.keys() & places.keys() if places[id_][1] == SUSPENDED
+    }
+
+    def events() -> Iterator[Event]:
+        # In the order of the log's index, which is then written from front to back.
+        for card_id in tracked(sorted(rows.keys() | suspended), "Merging the reviews"):
+            logged, found = collection.events_of(card_id), rows.pop(card_id, [])
+            if found:
+                place, is_ours = places.get(found[-1].cid), found[0].cid in ours
+                yield from merge.new_events(card_id, logged, found, place, is_ours)
+            if card_id in suspended:
+                yield from merge.suspension(card_id, logged, found)
+
+    merge.history.events = events()
     return merge.history
 
 
@@ -72,10 +81,14 @@ class _Merge:
         self._has_three_buttons = settings.get("schedVer", 1) == 1
         self._first_day = _first_day(created, settings.get("creationOffset"))
 
-    def add(
-        self, card_id: str, rows: list[Row], place: Sequence[int] | None, is_ours: bool
-    ) -> None:
-        logged = self._collection.events_of(card_id)
+    def new_events(
+        self,
+        card_id: str,
+        logged: list[Event],
+        rows: list[Row],
+        place: Sequence[int] | None,
+        is_ours: bool,
+    ) -> list[Event]:
         ids = {e.at: {e.at, *self._moved.get(e.at, ())} for e in logged}
         known, in_anki = set[int]().union(*ids.values()), {row.id for row in rows}
         card = self._collection.catalogue.card(card_id) if is_ours else None
@@ -90,15 +103,14 @@ class _Merge:
         is_set_by_hand = not (last.is_graded or last.is_reset or last.id in known)
         if is_set_by_hand and place and place[0] == _REVIEW_CARD and is_one_card:
             new += self._due_date(card_id, last, place[2])
-        self.history.events += new
+        return new
 
-    def suspend(self, card_id: str, rows: Sequence[Row]) -> None:
+    def suspension(self, card_id: str, logged: list[Event], rows: list[Row]) -> Iterator[Event]:
         """Only once, so that a card brought back here stays back."""
-        logged = self._collection.events_of(card_id)
         if not any(event.kind in ("suspend", "unsuspend") for event in logged):
             times = [*(e.at for e in logged), *(r.id for r in rows if r.id <= self._latest)]
             event = self._collection.event(card_id, "suspend")
-            self.history.events.append(event._replace(at=max(event.at, max(times, default=0) + 1)))
+            yield event._replace(at=max(event.at, max(times, default=0) + 1))
 
     def _events(
         self, card_id: str, rows: list[Row], known: set[int], is_skill: bool, may_reset: bool

@@ -1,6 +1,8 @@
 """Importing a package: its notes as cards, and its reviews as history."""
 
+from collections import deque
 from contextlib import closing
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 from zipfile import ZipFile
@@ -32,17 +34,19 @@ def import_package(
 ) -> Imported:
     with one_writer(collection.home), collector_paused(), working("Importing"):
         collection.refresh()
-        imported = _planned(collection, path, deck, topic)
-        if imported.changes_anything and not dry_run:
-            with working("Saving"):
-                plan = imported.plan
-                deliver(collection, plan.files, imported.history.events, plan.record)
-            imported.history.events.clear()  # half of the memory in use
+        plan, reader, history = _planned(collection, path, deck, topic)
+        first = list(islice(history.events, 1))
+        if dry_run:
+            deque(history.events, maxlen=0)  # for their counts
+        elif plan.files or first:
+            deliver(collection, plan.files, chain(first, history.events), plan.record)
             collection.refresh()  # so that the wait is here, and not at the next review
-    return imported
+    return Imported(plan, reader.reading, reader.tally, history, bool(plan.files or first))
 
 
-def _planned(collection: Collection, path: Path, deck: str, topic: str) -> Imported:
+def _planned(
+    collection: Collection, path: Path, deck: str, topic: str
+) -> tuple[Plan, PackageReader, History]:
     own_notes = OwnNotes(collection)
     with explaining_damage(path):
         zipped = ZipFile(path)
@@ -55,4 +59,4 @@ def _planned(collection: Collection, path: Path, deck: str, topic: str) -> Impor
                 reader = PackageReader(archive, database.contents(db), own_notes)
             plan = plan_import(collection, reader.reading, path, deck, topic)
             history = merged_history(collection, db, reader.ours, reader.card_ids(plan))
-    return Imported(plan, reader.reading, reader.tally, history, bool(plan.files or history.events))
+    return plan, reader, history
