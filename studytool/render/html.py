@@ -18,7 +18,8 @@ from studytool.content.blocks import (
 )
 from studytool.content.markup import EMPHASIS_OFF, EMPHASIS_ON, Span, printable
 from studytool.render import svg
-from studytool.render.markdown import MARKDOWN, Parsed, parse
+from studytool.render.commonmark import MARKDOWN
+from studytool.render.markdown import Parsed, parse
 
 STYLESHEET = Path(__file__).with_name("blocks.css").read_text(encoding="utf-8")
 

@@ -1,14 +1,15 @@
 """Card text as Markdown tokens, with its maths and images kept out of Markdown's reach."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-
-from markdown_it import MarkdownIt
-from markdown_it.token import Token
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from studytool.content.markup import PLACEHOLDER, Span, printable_with_marks, spans
+
+if TYPE_CHECKING:
+    from markdown_it.token import Token
 
 _MATHS_AT = re.compile(f"{PLACEHOLDER}(\\d+){PLACEHOLDER}")
 # In a statistics course 2*3*4 and a*|T| are products, not italics.
@@ -28,17 +29,13 @@ _MARKUP_SIGN = re.compile(r"[\\`*_&~|]")
 _MARKUP_LINE = re.compile(r"\n(?:[^\S\n]|[-+#>]|\d+[.)]|\n\n|(?<=[^\S\n]\n))")
 
 
-class _CardMarkdown(MarkdownIt):
-    def validateLink(self, url: str) -> bool:
-        """Anything else is likelier to be notation, such as E[Y](x)."""
-        return url.lower().startswith(("http://", "https://"))
+class Node(NamedTuple):
+    """As much of markdown-it's SyntaxTreeNode as simple text needs."""
 
-
-MARKDOWN = (
-    _CardMarkdown("commonmark", {"html": False, "breaks": True, "xhtmlOut": False})
-    .enable(["table", "strikethrough"])
-    .disable(["autolink", "code", "image", "lheading", "reference"])
-)
+    type: str
+    children: Sequence["Node"] = ()
+    content: str = ""
+    attrs: Mapping[str, str] = {}
 
 
 @dataclass(frozen=True)
@@ -48,8 +45,18 @@ class Parsed:
     formulas: list[Span]
 
     @cached_property
-    def tokens(self) -> list[Token]:
+    def tokens(self) -> list["Token"]:
+        from studytool.render.commonmark import MARKDOWN
+
         return MARKDOWN.parse(self.source)
+
+    @property
+    def tree(self) -> Node:
+        if (text := self.simply(lambda stars, words: f"*{len(stars)}{words}*")) is not None:
+            return Node("root", [Node("paragraph", _runs(part)) for part in text.split("\n\n")])
+        from markdown_it.tree import SyntaxTreeNode
+
+        return cast(Node, SyntaxTreeNode(self.tokens))
 
     def simply(self, stressed: Callable[[str, str], str]) -> str | None:
         """The source, where it has no markup but plain bold or italic words. Otherwise None.
@@ -72,6 +79,18 @@ class Parsed:
         """Text from the tokens, with each formula or image back in its place."""
         for index, piece in enumerate(_MATHS_AT.split(text)):
             yield self.formulas[int(piece)] if index % 2 else piece
+
+
+def _runs(marked: str) -> list[Node]:
+    """Every second piece is stressed, and starts with its number of stars."""
+    nodes = []
+    for index, piece in enumerate(marked.split("*")):
+        if index % 2:
+            nodes.append(Node("strong" if piece[0] == "2" else "em", [Node("text", (), piece[1:])]))
+        else:
+            runs = re.split("(\n)", piece)
+            nodes += [Node("softbreak" if run == "\n" else "text", (), run) for run in runs]
+    return nodes
 
 
 def parse(text: str) -> Parsed:

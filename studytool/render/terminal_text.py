@@ -3,14 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from markdown_it.tree import SyntaxTreeNode
 from rich.console import Group, RenderableType
 from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
 from studytool.content.markup import EMPHASIS_OFF, EMPHASIS_ON, Span, printable
-from studytool.render.markdown import Parsed, parse
+from studytool.render.markdown import Node, Parsed, parse
 from studytool.render.terminal_tables import hanging, table
 from studytool.render.typesetter import PLAIN, UNBREAKABLE_SPACE
 
@@ -21,7 +20,7 @@ INLINE_STYLES = {"strong": "bold", "em": "italic", "s": "strike", "code_inline":
 
 def card_text(markdown: str) -> RenderableType:
     parsed = parse(markdown)
-    return _Writer(parsed).blocks(SyntaxTreeNode(parsed.tokens))
+    return _Writer(parsed).blocks(parsed.tree)
 
 
 def one_line(markdown: str) -> str:
@@ -38,11 +37,11 @@ class _Writer:
         self.parsed = parsed
         self.in_deletion = False
 
-    def blocks(self, parent: SyntaxTreeNode) -> RenderableType:
+    def blocks(self, parent: Node) -> RenderableType:
         blocks = [self._block(node) for node in parent.children]
         return Group(*blocks) if parent.type == "list_item" else spaced(blocks)
 
-    def _block(self, node: SyntaxTreeNode) -> RenderableType:
+    def _block(self, node: Node) -> RenderableType:
         match node.type:
             case "paragraph":
                 return spaced(list(self._paragraph(node)))
@@ -61,12 +60,12 @@ class _Writer:
                 return Text("───", "muted")
         return Padding(self._joined(self._text(node.content.rstrip(), "maths")), (0, 0, 0, 2))
 
-    def _table(self, node: SyntaxTreeNode) -> Table:
+    def _table(self, node: Node) -> Table:
         lines = [row for section in node.children for row in section.children]
         rows = [[self._line(cell) for cell in row.children] for row in lines]
         return table(rows[0], rows[1:])
 
-    def _paragraph(self, node: SyntaxTreeNode) -> Iterator[RenderableType]:
+    def _paragraph(self, node: Node) -> Iterator[RenderableType]:
         """Display maths gets a line of its own."""
         line = Text()
         for piece in self._inline(node, ""):
@@ -82,13 +81,13 @@ class _Writer:
         if line.plain:
             yield line[len(line.plain) - len(line.plain.lstrip()) :]
 
-    def _line(self, node: SyntaxTreeNode, style: str = "") -> Text:
+    def _line(self, node: Node, style: str = "") -> Text:
         return self._joined(self._inline(node, style))
 
     def _joined(self, pieces: Iterator[Text | Span]) -> Text:
         return Text().join(p if isinstance(p, Text) else _formula(p) for p in pieces)
 
-    def _inline(self, node: SyntaxTreeNode, style: str) -> Iterator[Text | Span]:
+    def _inline(self, node: Node, style: str) -> Iterator[Text | Span]:
         if node.type in ("softbreak", "hardbreak"):
             yield Text("\n")
         elif node.type in ("text", "code_inline"):

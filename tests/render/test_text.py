@@ -3,15 +3,18 @@ from html import unescape
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from markdown_it.tree import SyntaxTreeNode
 from rich.cells import cell_len
 
 from studytool.content import cloze
 from studytool.content.blocks import Axis, Box, Partition, Table, TreeFigure
 from studytool.content.markup import literal
+from studytool.render.commonmark import MARKDOWN
 from studytool.render.html import _simple_html, text_html, to_html
-from studytool.render.markdown import MARKDOWN, parse
+from studytool.render.markdown import parse
 from studytool.render.terminal import plain_text
-from studytool.render.terminal_text import one_line
+from studytool.render.terminal_text import _Writer, one_line
+from studytool.render.typesetter import PLAIN
 from studytool.render.unicode_maths import fault_in, to_unicode
 
 
@@ -147,3 +150,5 @@ def test_the_short_cut_for_simple_text_gives_what_markdown_gives(pieces):
     parsed = parse("".join(pieces))
     full = MARKDOWN.renderer.render(parsed.tokens, MARKDOWN.options, {})
     assert (_simple_html(parsed) or full).strip() == full.strip() or not parsed.source
+    short, long = (_Writer(parsed).blocks(t) for t in (parsed.tree, SyntaxTreeNode(parsed.tokens)))
+    assert PLAIN.text(short, 20) == PLAIN.text(long, 20)
