@@ -3,12 +3,16 @@
 import codecs
 import errno
 import os
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from studytool.errors import UserError
+
+DRAFT_SUFFIX = ".studytool-draft"
+ABANDONED_SECONDS = 3600
 
 
 def write_atomically(path: Path, content: bytes) -> None:
@@ -21,6 +25,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     """A file that replaces `path` in one step, so that a failure leaves the old one as it was."""
     path = path.resolve()
     draft = draft_of(path)
+    _sweep(path.parent)
     try:
         with drafting(draft, path) as file:
             yield file
@@ -32,6 +37,14 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             draft.unlink()
 
 
+def _sweep(folder: Path) -> None:
+    """Deletes the drafts that a kill left behind. A recent one may be another copy's."""
+    with suppress(OSError):
+        for draft in folder.glob(f".*{DRAFT_SUFFIX}"):
+            if time.time() - draft.stat().st_mtime > ABANDONED_SECONDS:
+                draft.unlink()
+
+
 def saved_like(path: Path, text: str) -> bytes:
     """`text` with the line endings and any byte order mark of the file that it is to replace."""
     old = path.read_bytes() if path.exists() else b""
@@ -39,9 +52,10 @@ def saved_like(path: Path, text: str) -> bytes:
     return text.encode("utf-8-sig" if old.startswith(codecs.BOM_UTF8) else "utf-8")
 
 
-def draft_of(path: Path) -> Path:
+def draft_of(path: Path, suffix: str = DRAFT_SUFFIX) -> Path:
     """Beside it, since only a move within one disk is a single step. Hidden from the index."""
-    return path.with_name(f".{path.name[:100]}.{os.urandom(4).hex()}.tmp")
+    # Little of the name is kept, since names and paths have limits of about 255 bytes.
+    return path.with_name(f".{path.name[:16]}.{os.urandom(4).hex()}{suffix}")
 
 
 @contextmanager

@@ -14,6 +14,7 @@ from studytool.content.fault import Fault
 from studytool.content.loading import load_file, load_text
 from studytool.content.note import Note
 from studytool.errors import UserError
+from studytool.signals import noted
 from studytool.store.card_files import is_built_in
 from studytool.store.collection import Collection
 from studytool.store.delivery import one_writer
@@ -97,7 +98,9 @@ def _run(command: list[str], path: Path, line: int) -> None:
     name = Path(command[0]).stem.lower()
     form = next((form for names, form in _ARGUMENTS.items() if name in names), "+{line} {path}")
     arguments = [word.format(path=path, line=line) for word in form.split()]
-    if status := subprocess.run([*command, *arguments], check=False).returncode:
+    with noted("SIGINT", "SIGHUP"):  # these are the editor's to handle
+        status = subprocess.run([*command, *arguments], check=False).returncode
+    if status:
         raise UserError(f"The editor ended with status {status}. Whatever it saved is kept.")
 
 

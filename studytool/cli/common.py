@@ -37,12 +37,19 @@ def opened(
 ) -> Iterator[tuple[Collection, Scope]]:
     """The user's collection, after naming any card that could not be loaded."""
     with open_collection() as collection:
+        told = len(collection.notices)
+        for notice in collection.notices:
+            say(notice)
         faults = collection.faults()
         for fault in faults[:FAULTS_LISTED]:
             say(str(fault))
         if len(faults) > FAULTS_LISTED:
             say(f"...and {len(faults) - FAULTS_LISTED} more: run `studytool check`.")
-        yield collection, collection.catalogue.scope(decks, topics)
+        try:
+            yield collection, collection.catalogue.scope(decks, topics)
+        finally:
+            for notice in collection.notices[told:]:
+                say(notice)
 
 
 def html_path(context: click.Context, parameter: click.Parameter, typed: str | None) -> Path | None:

@@ -1,15 +1,16 @@
 """Running the Textual app from a command."""
 
 import gc
+import os
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import click
 
 from studytool.cli.common import opened
 from studytool.errors import UserError
-from studytool.progress import shown_by
 from studytool.store.catalogue import Scope
 from studytool.store.collection import Collection
 from studytool.store.settings import write_template
@@ -21,7 +22,8 @@ if TYPE_CHECKING:
 
 
 def has_terminal() -> bool:
-    return sys.stdin.isatty() and sys.stdout.isatty()
+    is_attached = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
+    return is_attached and os.environ.get("TERM") != "dumb"
 
 
 def run_app(
@@ -32,19 +34,33 @@ def run_app(
 ) -> None:
     """Opens on the sitting that `start` makes, or on `screen`, or else on Today."""
     if not has_terminal():
-        raise UserError("This needs a terminal. In a script, use `due`, `show` and `mark`.")
+        raise UserError(
+            "This needs a terminal, and TERM must not be dumb. "
+            "In a script, use `due`, `show` and `mark`."
+        )
     # Starting up makes objects that live for good. Searching them for garbage would delay the
     # first card, so the app turns the collector on again once that is drawn.
     gc.disable()
     from studytool.tui.app import StudyApp
 
     with opened(decks, topics) as (collection, scope):
-        write_template(collection.home)
-        app = StudyApp(collection, scope, start(collection, scope) if start else None, screen)
-        with shown_by(app.draw_progress):
-            app.run()
-        if app.failure:
-            raise app.failure
-    if app.last_summary:
+        with suppress(UserError):  # the defaults hold without it
+            write_template(collection.home)
+        session = None
+        while True:
+            try:
+                if start and (session is None or isinstance(session, Sitting)):
+                    session = start(collection, scope)
+            except Exception as error:
+                if not collection.recover(error):
+                    raise
+                continue
+            app = StudyApp(collection, scope, session, screen)
+            app.run_in_terminal()
+            if app.failure:
+                raise app.failure
+            if not app.wants_restart:
+                break
+    if app.last_summary and has_terminal():
         click.echo(app.last_summary)
     sys.exit(app.return_code)

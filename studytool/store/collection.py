@@ -1,10 +1,9 @@
 """Everything that a user owns, opened: settings, card files, history and the cache."""
 
-import sqlite3
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -20,10 +19,10 @@ from studytool.scheduling.memory import Grade, MemoryModel
 from studytool.scheduling.state import CardState, Outcome
 from studytool.store import activity, indexing, progress, replaying
 from studytool.store.agenda import Agenda
-from studytool.store.cache import Cache, discard
+from studytool.store.cache import Cache
 from studytool.store.card_files import card_files
 from studytool.store.catalogue import EVERYTHING, Catalogue, Scope
-from studytool.store.database import is_damage, writing
+from studytool.store.database import writing
 from studytool.store.delivery import settle_if_interrupted
 from studytool.store.events import Event, Kind, standing
 from studytool.store.exam_record import coming_exam
@@ -40,7 +39,12 @@ from studytool.store.settings import (
 
 HISTORY_FILE = "history.sqlite3"
 CACHE_FILE = "cache.sqlite3"
+RECOVERIES = 3  # enough for a cache that is damaged, on a disk that then fills
 Clock = Callable[[], Millis]
+
+
+class CacheRebuilt(UserError):
+    """Work was cut short by a damaged cache, and can now be tried again."""
 
 
 def system_clock() -> Millis:
@@ -55,6 +59,8 @@ class Collection:
         self.model = MemoryModel(settings.options.fsrs_parameters)
         self.catalogue = Catalogue(cache.db)
         self._cache, self.db = cache, cache.db
+        self.notices: list[str] = []
+        """What the student must be told, though work goes on."""
 
     @property
     def folders(self) -> list[Path]:
@@ -142,19 +148,48 @@ class Collection:
 
     def catch_up(self) -> None:
         """Take in new events, this copy's or another's."""
+        self._despite_the_cache(self._take_in_events)
+
+    def refresh(self) -> None:
+        """Take in changed card files as well."""
+        settle_if_interrupted(self)
+        self._despite_the_cache(self._take_in_files)
+
+    def tell(self, notice: str) -> None:
+        if notice not in self.notices:
+            self.notices.append(notice)
+
+    def recover(self, error: Exception) -> bool:
+        """Whether the cache was the cause of `error`. If so, it has been rebuilt."""
+        if isinstance(error, UserError | OSError) or not self._cache.recover(error):
+            return False
+        self.refresh()
+        return True
+
+    def _despite_the_cache(self, update: Callable[[], None]) -> None:
+        for _ in range(RECOVERIES):
+            try:
+                return update()
+            except (UserError, OSError):
+                raise
+            except Exception as error:  # a damaged row can fail in any way
+                if not self._cache.recover(error):
+                    raise
+            update = self._take_in_files
+        return update()
+
+    def _take_in_events(self) -> None:
         if replaying.is_behind(self._cache, self.log, self.model):
             with writing(self.db):
                 replaying.catch_up(self._cache, self.log, self.model)
 
-    def refresh(self) -> None:
-        """Take in changed card files as well."""
-        settle_if_interrupted(self.home, self.log)
+    def _take_in_files(self) -> None:
         files = card_files(self.folders)
         if indexing.outdated(self.db, files):
             with writing(self.db):
                 renamed = indexing.reindex(self.db, files)
                 replaying.catch_up(self._cache, self.log, self.model, also=renamed)
-        self.catch_up()
+        self._take_in_events()
 
 
 @contextmanager
@@ -163,42 +198,43 @@ def open_collection(home: Path | None = None, clock: Clock = system_clock) -> It
     try:
         (home / "cards").mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise UserError(
-            f"{home} cannot be used ({error.strerror}). Set STUDYTOOL_HOME to a writable folder."
-        ) from None
-    settings = load_settings(home)
-    try:
-        with ExitStack() as stack:
-            try:
-                collection = stack.enter_context(_opened(home, settings, clock))
-            except sqlite3.DatabaseError as error:
-                if not is_damage(error):
-                    raise
-                discard(home / CACHE_FILE)
-                collection = stack.enter_context(_opened(home, settings, clock))
-            yield collection
-    except sqlite3.Error as error:  # the log explains its own failures, so this is the cache's
-        fix = "Check that the disk has room and that the folder can be written to."
-        if is_damage(error):
-            discard(home / CACHE_FILE)
-            fix = "It has been thrown away: run the command again."
-        raise UserError(
-            f"The cache {home / CACHE_FILE} failed: {error}. Your history is safe. {fix}"
-        ) from None
-
-
-@contextmanager
-def _opened(home: Path, settings: Settings, clock: Clock) -> Iterator[Collection]:
-    cache = Cache(home / CACHE_FILE)
-    try:
-        log = Log(home / HISTORY_FILE, trusted_stamp=cache.fact("history stamp"))
-        try:
+        if not home.is_dir():
+            raise UserError(
+                f"{home} cannot be used ({error.strerror}). "
+                "Set STUDYTOOL_HOME to a writable folder."
+            ) from None
+    settings, cache = load_settings(home), Cache(home / CACHE_FILE)
+    trusted_stamp = cache.first_facts.get("history stamp", "")
+    with closing(cache.db):
+        with closing(Log(home / HISTORY_FILE, trusted_stamp)) as log:
             collection = Collection(home, settings, clock, cache, log)
+            collection.notices += _notices(cache, log)
             collection.refresh()
-            yield collection
-        finally:
-            log.close()
-        if (stamp := stamp_of(log.path)) != cache.fact("history stamp"):
-            cache.set_fact("history stamp", stamp)
-    finally:
-        cache.db.close()
+            try:
+                yield collection
+            except Exception as error:
+                if not collection.recover(error):
+                    raise
+                raise CacheRebuilt(
+                    f"The cache {cache.path} failed, and has been rebuilt. "
+                    "Your history is safe. Run the command again."
+                ) from None
+        if log.is_writable and (stamp := stamp_of(log.path)) != trusted_stamp:
+            cache.jot("history stamp", stamp)
+
+
+def _notices(cache: Cache, log: Log) -> Iterator[str]:
+    if not log.is_writable:
+        yield (
+            f"Reviews cannot be saved: {log.path.parent} is read-only, or its disk is full. "
+            "You can still read your cards and your progress."
+        )
+    # It is said until the new history is used, since a prompt may hide what `due` says.
+    facts = cache.first_facts
+    had_events = not str(facts.get("replayed", "[0,")).startswith("[0,")
+    if (had_events and log.is_new) or ("history lost" in facts and not log.bookmark()[0]):
+        cache.jot("history lost", "yes")
+        yield (
+            f"Your history has gone missing from {log.path}, so every card is new. "
+            "Put the file back, or `studytool import` a backup."
+        )

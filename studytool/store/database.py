@@ -3,37 +3,101 @@
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import Any
 
-PATIENCE_SECONDS = 30
+from studytool.progress import working
+
+PATIENCE_SECONDS = 600  # ten times what the largest import or rebuild takes
+OPTIONS: dict[str, Any] = {"uri": True, "timeout": PATIENCE_SECONDS, "isolation_level": None}
+_DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_IOERR_SHORT_READ")
+_NO_ACCESS = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_PERM")
+
+
+def address(path: Path, mode: str) -> str:
+    # as_uri would give a Windows share as a host, which SQLite refuses.
+    return (
+        f"file:///{path.absolute().as_uri().removeprefix('file:').removeprefix('///')}?mode={mode}"
+    )
 
 
 def connect(path: Path, *, read_only: bool = False) -> sqlite3.Connection:
-    address = f"{path.absolute().as_uri()}?mode={'ro' if read_only else 'rwc'}"
-    return sqlite3.connect(address, uri=True, timeout=PATIENCE_SECONDS, isolation_level=None)
+    db: sqlite3.Connection = sqlite3.connect(address(path, "ro" if read_only else "rwc"), **OPTIONS)
+    return db
+
+
+def reader(path: Path) -> sqlite3.Connection:
+    """Works on a full or read-only disk too, where SQLite cannot make its side files."""
+    db = connect(path, read_only=True)
+    try:
+        db.execute("PRAGMA schema_version")
+    except sqlite3.Error as error:
+        db.close()
+        wal = path.with_name(f"{path.name}-wal")
+        if not is_inaccessible(error) or (wal.exists() and wal.stat().st_size):
+            raise  # the main file alone would be out of date
+        db = sqlite3.connect(address(path, "ro&immutable=1"), **OPTIONS)
+    return db
 
 
 def use_wal(db: sqlite3.Connection) -> None:
-    # SQLite does not wait for a lock here, which two copies started together would trip over.
-    give_up = time.monotonic() + PATIENCE_SECONDS
-    while True:
-        try:
-            db.execute("PRAGMA journal_mode = WAL")
-            return
-        except sqlite3.OperationalError as error:
-            if not error.sqlite_errorname.startswith("SQLITE_BUSY") or time.monotonic() > give_up:
-                raise
-            time.sleep(0.01)
+    _in_turn(db, "PRAGMA journal_mode = WAL")
 
 
 @contextmanager
-def writing(db: sqlite3.Connection) -> Iterator[None]:
+def writing(db: sqlite3.Connection, patience: float = PATIENCE_SECONDS) -> Iterator[None]:
     """One transaction that takes the write lock first, so that two copies take turns."""
-    db.execute("BEGIN IMMEDIATE")
+    _in_turn(db, "BEGIN IMMEDIATE", patience)
     with db:
         yield
 
 
-def is_damage(error: sqlite3.Error) -> bool:
-    return getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB"))
+@contextmanager
+def locked(path: Path, patience: float = PATIENCE_SECONDS) -> Iterator[None]:
+    """SQLite's lock on an empty file is portable, and ends with the process."""
+    with closing(connect(path)) as db:
+        _in_turn(db, "PRAGMA journal_mode = OFF", patience)
+        _in_turn(db, "BEGIN EXCLUSIVE", patience)
+        yield
+
+
+def _in_turn(db: sqlite3.Connection, statement: str, patience: float = PATIENCE_SECONDS) -> None:
+    # SQLite's own wait is deaf to Ctrl+C, and does not cover a change of journal mode.
+    give_up = time.monotonic() + patience
+    db.execute("PRAGMA busy_timeout = 0")
+    try:
+        with working("Waiting for another studytool to finish"):
+            while True:
+                try:
+                    db.execute(statement)
+                    return
+                except sqlite3.OperationalError as error:
+                    if not is_busy(error) or time.monotonic() >= give_up:
+                        raise
+                time.sleep(0.01)
+    finally:
+        db.execute(f"PRAGMA busy_timeout = {PATIENCE_SECONDS * 1000}")
+
+
+def is_damage(error: Exception) -> bool:
+    return _name(error).startswith(_DAMAGE)
+
+
+def is_inaccessible(error: Exception) -> bool:
+    """A full disk, or a file or folder that may not be written to."""
+    return _name(error).startswith(_NO_ACCESS) and not is_damage(error)
+
+
+def is_busy(error: Exception) -> bool:
+    return _name(error).startswith("SQLITE_BUSY")
+
+
+def advice(error: Exception) -> str:
+    if is_busy(error):
+        return "Another program is using it: try again when that ends."
+    return "Check that the disk has room and that the folder can be written to."
+
+
+def _name(error: Exception) -> str:
+    return getattr(error, "sqlite_errorname", "")

@@ -2,14 +2,14 @@
 
 The files are written as hidden drafts, listed in a manifest. One transaction then logs the events
 and a receipt. Whoever finds the manifest moves the drafts into place if the receipt is in the log,
-and otherwise deletes them.
+and otherwise deletes them. A file that was edited in the meantime is never replaced.
 """
 
 import json
 import os
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Any
 from studytool.errors import UserError
 from studytool.files import draft_of, drafting, not_written, write_atomically
 from studytool.progress import tracked, working
-from studytool.store.database import PATIENCE_SECONDS
+from studytool.store.database import PATIENCE_SECONDS, advice, is_busy, locked
 from studytool.store.events import Event
 from studytool.store.log import Log
 
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 MANIFEST = ".delivery.json"
 LOCK = ".lock"
+_homes_locked: set[Path] = set()
 
 
 class Busy(UserError):
@@ -35,17 +36,20 @@ class Busy(UserError):
 @contextmanager
 def one_writer(home: Path, patience: float = PATIENCE_SECONDS) -> Iterator[None]:
     """Hold this from reading a card file until it is written, or another copy's change is lost."""
-    # SQLite's lock is portable, and ends with the process.
-    with closing(sqlite3.connect(home / LOCK, timeout=patience, isolation_level=None)) as db:
+    with ExitStack() as stack:
         try:
-            db.execute("PRAGMA journal_mode = OFF")
-            db.execute("BEGIN EXCLUSIVE")
-        except sqlite3.OperationalError as error:
-            if not error.sqlite_errorname.startswith("SQLITE_BUSY"):
-                raise
-            raise Busy(
-                "Another studytool is changing your cards. Try again when it ends."
+            stack.enter_context(locked(home / LOCK, patience))
+        except sqlite3.Error as error:
+            if is_busy(error):
+                raise Busy(
+                    "Another studytool is changing your cards. Try again when it ends."
+                ) from None
+            raise UserError(
+                f"Nothing was changed, since {home / LOCK} could not be written: {error}. "
+                + advice(error)
             ) from None
+        _homes_locked.add(home)
+        stack.callback(_homes_locked.discard, home)
         yield
 
 
@@ -57,15 +61,18 @@ def deliver(
 ) -> None:
     """Call inside `one_writer`. `record` is kept in the log, as the receipt's data."""
     home, log = collection.home, collection.log
-    _settle(home, log)
+    _settle(log, collection.tell)
     receipt = collection.event(f"#import {os.urandom(8).hex()}", "import", record)
     contents = {path.resolve(): content for path, content in files.items()}
-    drafts = {path: draft_of(path) for path in contents}
+    drafts = {path: draft_of(path, ".tmp") for path in contents}
     folders = {folder for path in contents for folder in path.parents}
     manifest = {
         "receipt": receipt.subject,
-        "moves": [(str(draft), str(path)) for path, draft in drafts.items()],
-        "folders": sorted((str(f) for f in folders if not f.exists()), reverse=True),
+        "moves": [
+            (_within(home, draft), _within(home, path), _digest(path))
+            for path, draft in drafts.items()
+        ],
+        "folders": sorted((_within(home, f) for f in folders if not f.exists()), reverse=True),
     }
     write_atomically(home / MANIFEST, json.dumps(manifest).encode())
     try:
@@ -79,28 +86,56 @@ def deliver(
         with working("Saving the history"):
             log.merge(chain(events, [receipt]))
     finally:
-        _settle(home, log)
+        _settle(log, collection.tell)
 
 
-def settle_if_interrupted(home: Path, log: Log) -> None:
-    if (home / MANIFEST).exists():
-        with suppress(Busy), one_writer(home, patience=0):  # if busy, it is still under way
-            _settle(home, log)
+def settle_if_interrupted(collection: "Collection") -> None:
+    home = collection.home
+    if not (home / MANIFEST).exists():
+        return
+    try:
+        with nullcontext() if home in _homes_locked else one_writer(home, patience=0):
+            _settle(collection.log, collection.tell)
+    except Busy:
+        pass  # it is still under way
+    except (UserError, OSError) as error:
+        collection.tell(f"An import was interrupted, and cannot be finished yet. {error}")
 
 
-def _settle(home: Path, log: Log) -> None:
+def _settle(log: Log, tell: Callable[[str], None]) -> None:
+    home = log.path.parent
     try:
         manifest = json.loads((home / MANIFEST).read_bytes())
     except FileNotFoundError:
         return
     is_delivered = bool(log.about([manifest["receipt"]]))
-    for draft, path in manifest["moves"]:
-        with suppress(FileNotFoundError, NotADirectoryError):
-            if is_delivered:
-                Path(draft).replace(path)
-            else:
-                Path(draft).unlink()
+    for draft_name, name, digest in manifest["moves"]:
+        draft, path = home / draft_name, home / name
+        if not draft.exists():
+            continue
+        if not is_delivered:
+            draft.unlink()
+        elif _digest(path) == digest:
+            draft.replace(path)
+        else:
+            aside = draft.replace(path.with_name(f"{path.name}.imported-{os.urandom(2).hex()}"))
+            tell(
+                f"{path} changed before an import had finished, and is kept as you left it. "
+                f"The import's version is {aside.name}, beside it: copy over the cards you want."
+            )
     for folder in () if is_delivered else manifest["folders"]:
         with suppress(OSError):
-            Path(folder).rmdir()
+            (home / folder).rmdir()
     (home / MANIFEST).unlink()
+
+
+def _within(home: Path, path: Path) -> str:
+    """Relative where it can be, so that a folder that is moved or copied settles its own files."""
+    home = home.resolve()
+    return str(path.relative_to(home) if path.is_relative_to(home) else path)
+
+
+def _digest(path: Path) -> str:
+    from hashlib import sha256
+
+    return sha256(path.read_bytes()).hexdigest() if path.is_file() else ""

@@ -1,6 +1,7 @@
 """The history file: an append-only log of events, and the only record that cannot be rebuilt."""
 
 import json
+import os
 import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,7 +11,16 @@ from typing import Any
 
 from studytool.errors import UserError
 from studytool.files import stamp_of
-from studytool.store.database import connect, is_damage, use_wal, writing
+from studytool.progress import working
+from studytool.store.database import (
+    advice,
+    connect,
+    is_damage,
+    is_inaccessible,
+    reader,
+    use_wal,
+    writing,
+)
 from studytool.store.events import Event, Kind
 
 APPLICATION_ID = 0x53545459  # "STTY"
@@ -43,14 +53,19 @@ class Log:
     def __init__(self, path: Path, trusted_stamp: str = "") -> None:
         """A file that has changed since `trusted_stamp` is checked in full before any write."""
         self.path = path
+        self.is_writable = False
+        """False on a full or read-only disk. Each write then tries the file again."""
         with self._explaining("opened"):
-            if stamp := stamp_of(path):
-                self._inspect(thoroughly=stamp != trusted_stamp, was_used=bool(trusted_stamp))
-            self._db = connect(path)
-            use_wal(self._db)
-            self._db.execute("PRAGMA synchronous = FULL")
-            self._db.execute("PRAGMA fullfsync = ON")  # macOS otherwise leaves it in the drive
-            self._migrate()
+            stamp = stamp_of(path)
+            self.is_new = not stamp or self._inspect(
+                thoroughly=stamp != trusted_stamp, was_used=bool(trusted_stamp)
+            )
+            try:
+                self._open_for_writing()
+            except sqlite3.Error as error:
+                if not is_inaccessible(error):
+                    raise
+                self._db = _empty_history() if self.is_new else reader(path)
 
     def close(self) -> None:
         self._db.close()
@@ -58,7 +73,7 @@ class Log:
     def append(self, events: Iterable[Event]) -> list[Event]:
         """On disk when this returns. Each is dated after its subject's last, whatever the clock."""
         saved = []
-        with self._explaining("written, so that was not saved"), writing(self._db):
+        with self._writing("written, so that was not saved"):
             for event in events:
                 query = "SELECT max(at) FROM events WHERE subject = ?"
                 (latest,) = self._db.execute(query, (event.subject,)).fetchone()
@@ -68,7 +83,7 @@ class Log:
 
     def merge(self, events: Iterable[Event]) -> None:
         """Adds those that are not there yet, at their own times, all or none."""
-        with self._explaining("written, so nothing was changed"), writing(self._db):
+        with self._writing("written, so nothing was changed"):
             self._db.executemany(f"INSERT OR IGNORE {_INTO_EVENTS}", map(_row, events))
 
     def about(self, subjects: Iterable[str]) -> list[Event]:
@@ -113,8 +128,37 @@ class Log:
         with self._explaining("read"):
             return self._db.execute(query, values).fetchall()
 
-    def _inspect(self, *, thoroughly: bool, was_used: bool) -> None:
-        with closing(connect(self.path, read_only=True)) as db:
+    def _open_for_writing(self) -> None:
+        db = connect(self.path)
+        try:
+            use_wal(db)
+            db.execute("PRAGMA synchronous = FULL")
+            db.execute("PRAGMA fullfsync = ON")  # macOS otherwise leaves it in the drive
+            _migrate(db)
+        except BaseException:
+            db.close()
+            raise
+        self._db, self._file, self.is_writable = db, self.path.stat(), True
+
+    @contextmanager
+    def _writing(self, action: str) -> Iterator[None]:
+        with self._explaining(action):
+            if not self.is_writable:
+                stand_in = self._db
+                self._open_for_writing()
+                stand_in.close()
+            if not (self.path.exists() and os.path.samestat(self._file, self.path.stat())):
+                self._db.execute("PRAGMA wal_checkpoint")  # so that a moved file is complete
+                raise UserError(
+                    f"{self.path} has been moved, deleted or replaced. It could not be {action}. "
+                    "Put it back, or start studytool again."
+                )
+            with writing(self._db):
+                yield
+
+    def _inspect(self, *, thoroughly: bool, was_used: bool) -> bool:
+        """True if it has no tables yet."""
+        with working("Checking the history"), closing(reader(self.path)) as db:
             version, application, tables = db.execute(
                 "SELECT *, (SELECT count(*) FROM sqlite_schema)"
                 " FROM pragma_user_version, pragma_application_id"
@@ -134,17 +178,7 @@ class Log:
                     raise self.damaged("SQLite's check fails")
                 if not db.execute("SELECT * FROM pragma_table_info('events')").fetchall():
                     raise self.damaged("its events are missing")
-
-    def _migrate(self) -> None:
-        def version() -> int:
-            return int(self._db.execute("PRAGMA user_version").fetchone()[0])
-
-        if version() < len(MIGRATIONS):
-            with writing(self._db):
-                for statements in MIGRATIONS[version() :]:
-                    for statement in statements:
-                        self._db.execute(statement)
-                self._db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+        return not version
 
     def damaged(self, reason: str) -> UserError:
         return UserError(
@@ -160,6 +194,23 @@ class Log:
             if is_damage(error):
                 raise self.damaged(str(error)) from None
             raise UserError(
-                f"{self.path} could not be {action}: {error}. "
-                "Check that the disk has room and that the folder can be written to."
+                f"{self.path} could not be {action}: {error}. {advice(error)}"
             ) from None
+
+
+def _migrate(db: sqlite3.Connection) -> None:
+    def version() -> int:
+        return int(db.execute("PRAGMA user_version").fetchone()[0])
+
+    if version() < len(MIGRATIONS):
+        with writing(db):
+            for statements in MIGRATIONS[version() :]:
+                for statement in statements:
+                    db.execute(statement)
+            db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+
+
+def _empty_history() -> sqlite3.Connection:
+    db = sqlite3.connect(":memory:", isolation_level=None)
+    _migrate(db)
+    return db

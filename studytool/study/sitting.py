@@ -171,7 +171,11 @@ class Sitting(ABC):
     def _act(self, event: Event) -> None:
         (saved,) = self.collection.record([event])
         self.actions.append(Action(saved, self._current))
-        self._advance()
+        try:
+            self._advance()
+        except Exception:
+            self.turn = None  # it is saved, and must not be graded again
+            raise
 
     def _show(self, card: Card, attempt: Attempt | None, undone: Event | None = None) -> None:
         state = self.collection.catalogue.state(card.id)

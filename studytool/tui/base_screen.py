@@ -1,6 +1,5 @@
 """What every screen shares: one Frame, and keys handled in the order they were pressed."""
 
-import sqlite3
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, cast
@@ -11,7 +10,7 @@ from textual.screen import Screen
 
 from studytool.errors import UserError
 from studytool.tui.bars import plain
-from studytool.tui.frame import Frame
+from studytool.tui.frame import Frame, is_too_small
 from studytool.tui.looks import look
 
 if TYPE_CHECKING:
@@ -43,19 +42,30 @@ class BaseScreen(Screen[None], inherit_bindings=False):
         if not self.is_active:  # typed ahead of a change of screen
             self.app.screen.post_message(events.Key(event.key, event.character))
             return
+        if is_too_small(self.app.size) or self.ignores(event):
+            return
         self.warn("")
         self.guarded(partial(self.press, event))
+        self.study.tell_notices()
+
+    def ignores(self, event: events.Key) -> bool:
+        return False
 
     def before_leaving(self) -> None:
         """Save whatever is not saved yet."""
+
+    def leave_session(self) -> None:
+        try:
+            self.before_leaving()
+        except UserError as error:
+            raise UserError(f"{error} Ctrl+Q leaves all the same.") from None
+        self.study.leave()
 
     def guarded(self, action: Callable[[], object]) -> None:
         try:
             action()
         except (UserError, OSError) as error:
             self.warn(str(error))
-        except sqlite3.Error as error:
-            self.study.fail(error)
 
     def warn(self, message: str) -> None:
         """It stays above the controls until the next key."""

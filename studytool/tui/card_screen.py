@@ -102,6 +102,10 @@ class CardScreen(BaseScreen, Generic[Session]):
             self._box.paste(event)
             self.frame.show("controls", self._controls)
 
+    def ignores(self, event: events.Key) -> bool:
+        # Keys pressed during a long wait would grade cards that have not been seen.
+        return event.time < self.study.busy_until
+
     def press(self, event: events.Key) -> None:
         attempt, turn, key = self._open_attempt, self.session.turn, event.key
         if attempt and attempt.part.kind == "checklist":
@@ -110,8 +114,7 @@ class CardScreen(BaseScreen, Generic[Session]):
         elif attempt and (self._steer_problem(attempt, key) or self._type(attempt, event)):
             return
         if key == "q" or (turn is None and key in ("enter", "escape")):
-            self.before_leaving()
-            self.study.leave()
+            self.leave_session()
         elif key in ("u", "ctrl+z"):
             self._undo()
         elif turn and key in ("b", "s"):

@@ -10,6 +10,7 @@ from typing import Literal
 
 from rich.console import RenderableType
 from rich.segment import Segment
+from textual.geometry import Size
 from textual.strip import Strip
 from textual.widget import Widget
 
@@ -22,7 +23,12 @@ Area = Literal["header", "body", "warning", "controls", "keys"]
 MARGIN = 2
 WIDEST_TEXT = 100
 SMALLEST = (40, 12)
+TOO_SMALL = ("Make the window larger.", "Ctrl+Q leaves.")
 WHEEL_LINES = 3
+
+
+def is_too_small(size: Size) -> bool:
+    return size.width < SMALLEST[0] or size.height < SMALLEST[1]
 
 
 class Frame(Widget):
@@ -111,8 +117,8 @@ class Frame(Widget):
 
     def _compose_rows(self) -> list[Strip]:
         (width, height), look = self.size, self._look()
-        if width < SMALLEST[0] or height < SMALLEST[1]:
-            notice = [Strip([Segment("Make the window larger.")]), *[Strip([])] * height]
+        if is_too_small(self.size):
+            notice = [Strip([Segment(line)]) for line in (*TOO_SMALL, *[""] * height)]
             return [
                 row.apply_style(look.page).adjust_cell_length(width, look.page) for row in notice
             ][:height]

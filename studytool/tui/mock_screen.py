@@ -61,8 +61,7 @@ class MockScreen(BaseScreen):
             self._keep()
             self._confirming = True
         elif key == "escape" and not was_confirming:
-            self.before_leaving()
-            self.study.leave()
+            self.leave_session()
             return
         elif key == "ctrl+o":
             self.study.show_images(self.mock.questions[self.mock.index].card, revealed=False)
