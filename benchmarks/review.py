@@ -1,13 +1,9 @@
-"""Review beside a bare Textual app, through a pty at 80x24.
+"""Review beside a bare Textual app, through a pty at 80x24, on the built-in deck."""
 
-python benchmarks/review.py [--cards N] [--json]
-"""
-
-import argparse
-import json
 import statistics
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 from decks import fill
@@ -29,42 +25,38 @@ def launch(command: list[str], home: Path, *texts: str) -> float:
         return terminal.wait_for(*texts)[0]
 
 
+def in_turns(*timers: Callable[[], float]) -> list[float]:
+    """Medians, after one round to warm up. They take turns, so that they meet the same load."""
+    rounds = [[timer() for timer in timers] for _ in range(LAUNCHES + 1)]
+    return list(map(statistics.median, zip(*rounds[1:], strict=True)))
+
+
 def start_up(home: Path, scratch: Path) -> dict[str, tuple[float, float]]:
-    """Medians. The programs take turns, so that they meet the same load."""
     special = scratch / "special"
     (special / "cards").mkdir(parents=True)
     (special / "cards/one.yaml").write_text(
         "deck: one\ncards:\n"
         "- {id: a, topic: problem, title: a, generator: splitting.best_cut}\n"
-        "- {id: b, topic: maths, front: '$x^2$', back: b}"
+        "- {id: b, topic: maths, front: '$x^2$', back: b}\n"
+        "- {id: c, topic: markdown, front: '`code` and $x^2$', back: b}"
     )
     revising = scratch / "revising"
     with open_collection(revising) as collection:
         set_exam(collection, "in 60 days")
-    rounds = [
-        (
-            launch(BARE, home, "ready"),
-            launch(REVIEW, home, CONCEPT, PROBLEM),
-            launch(REVIEW, revising, CONCEPT),
-            launch([*REVIEW, "--topic", "maths"], special, CONCEPT),
-            launch([*REVIEW, "--topic", "problem"], special, PROBLEM),
-            launch(REVIEW, scratch / f"first-{n}", CONCEPT),
-        )
-        for n in range(LAUNCHES + 1)
-    ]
-    bare, *ours = map(statistics.median, zip(*rounds[1:], strict=True))
-    names = (
-        "first card",
-        "with an exam set",
-        "first card holds maths",
-        "first card is a problem",
-        "first ever launch",
-    )
-    return {name: (seconds, bare) for name, seconds in zip(names, ours, strict=True)}
+    cases = {
+        "first card": lambda: launch(REVIEW, home, CONCEPT, PROBLEM),
+        "with an exam set": lambda: launch(REVIEW, revising, CONCEPT),
+        "first ever launch": lambda: launch(REVIEW, Path(tempfile.mkdtemp(dir=scratch)), CONCEPT),
+        "it holds maths": lambda: launch([*REVIEW, "--topic", "maths"], special, CONCEPT),
+        "maths and Markdown": lambda: launch([*REVIEW, "--topic", "markdown"], special, CONCEPT),
+        "it is a problem": lambda: launch([*REVIEW, "--topic", "problem"], special, PROBLEM),
+    }
+    bare, *ours = in_turns(lambda: launch(BARE, home, "ready"), *cases.values())
+    return {name: (seconds, bare) for name, seconds in zip(cases, ours, strict=True)}
 
 
-def next_card(home: Path) -> dict[str, tuple[float, float]]:
-    """95th percentiles, from a grade key to the last byte drawn."""
+def next_card(home: Path) -> tuple[tuple[float, float], tuple[float, float]]:
+    """Ours and the bare app's: p95 from a grade key to the last byte drawn, and peak memory."""
     (home / "config.toml").write_text("new_cards_per_day = 100\nnew_skills_per_day = 15\n")
     ours, floor = [], []
     with Terminal(REVIEW, {"STUDYTOOL_HOME": str(home)}) as review, Terminal(BARE, {}) as bare:
@@ -79,25 +71,17 @@ def next_card(home: Path) -> dict[str, tuple[float, float]]:
             ours.append(seconds)
             bare.send("x")
             floor.append(bare.drain(0.05)[0])
+        memory = review.peak_megabytes, bare.peak_megabytes
     p95 = [statistics.quantiles(times, n=20)[-1] for times in (ours, floor)]
-    return {"next card, p95": (p95[0], p95[1])}
+    return (p95[0], p95[1]), memory
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--cards", type=int, default=0, help="add a deck of this many cards")
-    parser.add_argument("--json", action="store_true")
-    arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        home = Path(folder, "home")
-        fill(home, arguments.cards)
-        results = start_up(home, Path(folder)) | next_card(home)
-    if arguments.json:
-        print(json.dumps({name: ours / floor for name, (ours, floor) in results.items()}))
-        return
+def print_beside_bare(results: dict[str, tuple[float, float]]) -> None:
     for name, (ours, floor) in results.items():
         print(f"{name:26}{ours * 1000:7.1f} ms   bare {floor * 1000:6.1f} ms   {ours / floor:.2f}x")
 
 
 if __name__ == "__main__":
-    main()
+    with tempfile.TemporaryDirectory() as folder:
+        fill(home := Path(folder, "home"), cards=0)
+        print_beside_bare(start_up(home, Path(folder)) | {"next card, p95": next_card(home)[0]})

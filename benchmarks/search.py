@@ -1,17 +1,12 @@
-"""The browser's search beside a bare Textual app, through a pty at 80x24.
+"""The browser's search beside a bare Textual app, through a pty at 80x24, over 100,000 cards."""
 
-python benchmarks/search.py [--cards N] [--json]
-"""
-
-import argparse
-import json
 import statistics
 import sys
 import tempfile
 from pathlib import Path
 
 from decks import fill
-from review import BARE, launch
+from review import BARE, print_beside_bare
 from terminal import Terminal
 
 BROWSE = [sys.executable, "-P", "-m", "studytool", "browse"]
@@ -22,18 +17,8 @@ SEARCHES = {
     "absent words": ("zebra quagga", "values meant", "how farther"),
     "filters": ("is:due stray", "deck:big is:new 12"),
 }
-LAUNCHES = 5
 QUIET = 0.06  # seconds that end a redraw; a quick typist leaves about 0.1 between keys
 BACKSPACE = "\x7f"
-
-
-def opening(home: Path) -> dict[str, tuple[float, float]]:
-    """Medians. The programs take turns, so that they meet the same load."""
-    rounds = [
-        (launch(BROWSE, home, OPEN), launch(BARE, home, "ready")) for _ in range(LAUNCHES + 1)
-    ]
-    ours, bare = map(statistics.median, zip(*rounds[1:], strict=True))
-    return {"open": (ours, bare)}
 
 
 def typing(home: Path) -> dict[str, tuple[float, float]]:
@@ -58,21 +43,7 @@ def keystroke(terminal: Terminal, key: str) -> float:
     return max(first_byte, terminal.drain(QUIET)[0])
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--cards", type=int, default=100_000)
-    parser.add_argument("--json", action="store_true")
-    arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        home = Path(folder, "home")
-        fill(home, arguments.cards)
-        results = opening(home) | typing(home)
-    if arguments.json:
-        print(json.dumps({name: ours / floor for name, (ours, floor) in results.items()}))
-        return
-    for name, (ours, floor) in results.items():
-        print(f"{name:26}{ours * 1000:7.1f} ms   bare {floor * 1000:6.1f} ms   {ours / floor:.2f}x")
-
-
 if __name__ == "__main__":
-    main()
+    with tempfile.TemporaryDirectory() as folder:
+        fill(home := Path(folder, "home"), 100_000)
+        print_beside_bare(typing(home))

@@ -3,6 +3,7 @@
 import click
 
 from studytool.authoring.mending import attach_history
+from studytool.cli import completers
 from studytool.cli.common import json_option, opened, print_json
 from studytool.content.numbers import counted
 from studytool.errors import UserError
@@ -12,7 +13,7 @@ from studytool.store.collection import Collection
 
 @click.command("attach")
 @click.argument("gone", metavar="[OLD", required=False)
-@click.argument("target", metavar="NEW]", required=False)
+@click.argument("target", metavar="NEW]", required=False, shell_complete=completers.card_ids)
 @json_option
 def command(gone: str | None, target: str | None, as_json: bool) -> None:
     """Give the history of a card that has gone to its renamed card. Alone, list such histories."""

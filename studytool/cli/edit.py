@@ -5,11 +5,12 @@ import sys
 import click
 
 from studytool.authoring.editing import edit_note
+from studytool.cli import completers
 from studytool.cli.common import opened, say
 
 
 @click.command("edit")
-@click.argument("card_id", metavar="ID")
+@click.argument("card_id", metavar="ID", shell_complete=completers.card_ids)
 def command(card_id: str) -> None:
     """Open a card in $EDITOR. Editing a built-in card saves your own version of it."""
     with opened() as (collection, _):

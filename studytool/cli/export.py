@@ -8,8 +8,10 @@ import click
 from studytool.cli.common import opened, say, scope_options
 from studytool.content.numbers import counted
 from studytool.errors import UserError
+from studytool.exchange.anki_export import export_package
+from studytool.exchange.anki_fields import VARIANTS
+from studytool.exchange.export_record import MOST_VARIANTS
 
-MOST_VARIANTS = 200
 PROGRESS_ADVICE = (
     'Tick "Import any learning progress" there. It works once for each card: Anki takes progress '
     "only for cards that it does not have yet. Turn on FSRS in the deck options to keep the "
@@ -23,15 +25,16 @@ PROGRESS_ADVICE = (
 @click.option(
     "--variants",
     type=click.IntRange(1, MOST_VARIANTS),
+    default=VARIANTS,
     metavar="N",
-    help="Sets of numbers for each problem (default 30).",
+    help=f"Sets of numbers for each problem (default {VARIANTS}).",
 )
 @click.option("--separate", is_flag=True, help="One plain note for each set of numbers.")
 @scope_options
 def command(
     path: Path,
     with_progress: bool,
-    variants: int | None,
+    variants: int,
     separate: bool,
     decks: Sequence[str],
     topics: Sequence[str],
@@ -39,16 +42,13 @@ def command(
     """Write an Anki package. Importing a later one updates the same notes."""
     if path.suffix.lower() != ".apkg":
         raise UserError(f"An Anki package's name ends in .apkg: try {path.stem or 'trees'}.apkg.")
-    from studytool.exchange.anki_export import export_package
-    from studytool.exchange.anki_fields import VARIANTS
-
     with opened(decks, topics) as (collection, scope):
         result = export_package(
             collection,
             path,
             scope,
             with_progress=with_progress,
-            variants=variants or VARIANTS,
+            variants=variants,
             separate=separate,
         )
     for message in result.skipped:
@@ -56,6 +56,11 @@ def command(
     if result.from_anki:
         left_out = counted(result.from_anki, "note")
         say(f"Left out {left_out} that came from Anki. Name a deck with --deck to include them.")
+    if result.back_to_anki:
+        say(
+            f"{counted(result.back_to_anki, 'note')} came from Anki. Import them only into a "
+            "collection that lacks the originals: Anki cannot update a note of another type."
+        )
     click.echo(
         f"Wrote {counted(result.notes, 'note')} ({counted(result.cards, 'card')}) to {path}."
     )

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import click
 
+from studytool.cli import completers
 from studytool.cli.common import json_option, level_option, opened, print_json
 from studytool.content.numbers import counted
 from studytool.content.parts import Verdict
@@ -13,7 +14,7 @@ from studytool.render.terminal_text import one_line
 
 
 @click.command("mark")
-@click.argument("card_id", metavar="ID")
+@click.argument("card_id", metavar="ID", shell_complete=completers.card_ids)
 @click.argument("answers", metavar="-- ANSWER...", nargs=-1)
 @click.option("--seed", type=int, required=True, help="The seed that `show` printed.")
 @level_option

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import click
 
+from studytool.cli import completers
 from studytool.cli.common import scope_options
 from studytool.cli.screens import run_app
 from studytool.errors import UserError
@@ -13,7 +14,7 @@ from studytool.study.practice import PracticeSession
 
 
 @click.command("practice")
-@click.argument("card_ids", metavar="[ID]...", nargs=-1)
+@click.argument("card_ids", metavar="[ID]...", nargs=-1, shell_complete=completers.card_ids)
 @scope_options
 @click.option("--level", type=click.IntRange(1, 3), help="Keep every problem at this level.")
 def command(

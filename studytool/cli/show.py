@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from studytool.cli import completers
 from studytool.cli.common import json_option, level_option, opened, print_json, text_width
 from studytool.content.blocks import Block, Heading
 from studytool.content.faces import concept_sides, solution, whole_question
@@ -17,7 +18,7 @@ from studytool.study.sitting import random_seed
 
 
 @click.command("show")
-@click.argument("card_id", metavar="ID")
+@click.argument("card_id", metavar="ID", shell_complete=completers.card_ids)
 @click.option("--seed", type=int, help="Which numbers a problem gets (default: any).")
 @level_option
 @click.option("--question", "question_only", is_flag=True, help="Leave out the answer.")

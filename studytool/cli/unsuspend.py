@@ -4,15 +4,14 @@ from collections.abc import Sequence
 
 import click
 
+from studytool.cli import completers
 from studytool.cli.common import opened, scope_options
 from studytool.content.numbers import counted
 from studytool.errors import UserError
-from studytool.store.query import Term
-from studytool.store.search import Search
 
 
 @click.command("unsuspend")
-@click.argument("card_ids", metavar="[ID]...", nargs=-1)
+@click.argument("card_ids", metavar="[ID]...", nargs=-1, shell_complete=completers.card_ids)
 @click.option("--all", "every", is_flag=True, help="Every suspended card.")
 @scope_options
 def command(
@@ -23,8 +22,7 @@ def command(
         raise UserError("Name the cards, or pass --all. `studytool list --suspended` shows them.")
     with opened(decks, topics) as (collection, scope):
         named = {collection.catalogue.find(typed).id for typed in card_ids}
-        search = Search(collection.db, scope, collection.today)
-        suspended = [search.ids[number] for number in search.find([Term("is", "suspended")])]
+        suspended = [id_ for id_, *_ in collection.catalogue.states(scope, "suspended")]
         chosen = [card_id for card_id in suspended if every or card_id in named]
         collection.record([collection.event(card_id, "unsuspend") for card_id in chosen])
     click.echo(f"{counted(len(chosen), 'card')} back in review.")

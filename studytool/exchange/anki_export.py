@@ -19,7 +19,7 @@ from studytool.errors import UserError
 from studytool.exchange.anki_fields import VARIANTS, fields_of, separate_fields
 from studytool.exchange.anki_media import Media
 from studytool.exchange.anki_progress import Progress, Schedule
-from studytool.exchange.export_record import ExportRecord
+from studytool.exchange.export_record import ExportRecord, variant_role
 from studytool.exchange.note_types import NOTE_TYPES, type_of
 from studytool.files import replacing
 from studytool.progress import tracked, working
@@ -45,6 +45,8 @@ class Exported:
     reviews: int = 0
     from_anki: int = 0
     """Notes left out because Anki has them already."""
+    back_to_anki: int = 0
+    """Such notes that were included."""
     skipped: list[str] = field(default_factory=list)
 
 
@@ -58,12 +60,12 @@ def export_package(
     separate: bool = False,
 ) -> Exported:
     """A problem has `variants` sets of numbers: in one note or, if `separate`, in a note each."""
-    with collector_paused(), closing(sqlite3.connect(":memory:")) as db:
-        with working("Exporting"):
-            found = list(collection.catalogue.notes(scope))
+    with working("Exporting"), collector_paused(), closing(sqlite3.connect(":memory:")) as db:
+        found = list(collection.catalogue.notes(scope))
         notes = [note for note in found if scope.decks or not note.guid]
         package = _Package(collection, db, notes, with_progress)
         package.result.from_anki = len(found) - len(notes)
+        package.result.back_to_anki = sum(bool(note.guid) for note in notes)
         for note in tracked(notes, "Exporting"):
             try:
                 if separate and note.kind == "skill":
@@ -101,7 +103,7 @@ class _Package:
     def add_variants(self, note: Note, variants: Iterable[list[str]]) -> None:
         position = self.result.notes + 1
         for number, fields in enumerate(variants, 1):
-            note_id, modified = self._add_note(note, "basic", f"variant {number}", fields)
+            note_id, modified = self._add_note(note, "basic", variant_role(number), fields)
             # Spread out, so that Anki does not bring thirty of one problem in a row.
             schedule = Schedule(position + (number - 1) * VARIANT_SPACING)
             self._add_card(note, (next(self._ids), note_id, 0, modified), schedule)

@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
+from operator import attrgetter
 
 from studytool.exchange.anki_progress import SUSPENDED
 from studytool.exchange.export_record import moved_reviews
@@ -17,13 +18,15 @@ from studytool.scheduling.days import Day, Millis, study_day
 from studytool.scheduling.memory import Grade
 from studytool.scheduling.state import CardState, Outcome, Review
 from studytool.store.collection import Collection
-from studytool.store.events import Event, after, review_event, review_in, standing
+from studytool.store.events import Event, after, review_event, review_in, standing, undo_event
 
 MODE = "anki"
 YEAR: Millis = 366 * 86_400_000
 EARLIEST: Millis = 10**12  # 2001, before there was an Anki
 LONGEST_INTERVAL = 36_500
 _REVIEW_CARD = 2
+_STARTS = ("review", "reset")
+_time = attrgetter("at")
 _WHOLE_COLUMNS = ", ".join(f"CAST(ifnull({name}, 0) AS INTEGER)" for name in COLUMNS.split(", "))
 
 
@@ -34,6 +37,9 @@ class History:
     added: int = 0
     known: int = 0
     """Reviews that the log has already, whether or not they were undone."""
+    moved: int = 0
+    """Cards whose due date was set in Anki."""
+    reset: int = 0
     passed_over: Counter[str] = field(default_factory=Counter)
     """The rows that are not counted as reviews, by what they are."""
 
@@ -76,6 +82,12 @@ class _Merge:
         self.history = History()
         self._collection, self._options = collection, collection.settings.options
         self._moved, self._latest = moved_reviews(collection), collection.now() + YEAR
+        self._orphaned = {
+            (event.at, event.data["grade"]): event
+            for card_id in collection.catalogue.orphans()
+            for event in collection.history_of(card_id)
+            if event.data.get("mode") == MODE
+        }
         created, settings = db.execute("SELECT crt, conf FROM col").fetchone() or (0, "")
         settings = _settings(db, settings)
         self._has_three_buttons = settings.get("schedVer", 1) == 1
@@ -96,14 +108,35 @@ class _Merge:
         is_one_card = all(row.cid == rows[0].cid for row in rows)  # not so after --separate
         new = list(self._events(card_id, rows, known, is_skill, is_one_card))
         kept = standing(logged)
-        unknown = [e.at for e in kept if e.kind == "review" and not ids[e.at] & in_anki]
+        stands = {event.at for event in kept}
+        # Reviews that stand here and that Anki lacks, or that Anki has and that were undone here.
+        unknown = [
+            e.at
+            for e in logged
+            if e.kind == "review" and (e.at in stands) != bool(ids[e.at] & in_anki)
+        ]
         if new and (unknown or not is_one_card):
             new = self._rescheduled(kept, new, min(unknown) if is_one_card else 0)
-        last = rows[-1]
+        last = next((row for row in reversed(rows) if not row.is_cramming), rows[-1])
         is_set_by_hand = not (last.is_graded or last.is_reset or last.id in known)
         if is_set_by_hand and place and place[0] == _REVIEW_CARD and is_one_card:
-            new += self._due_date(card_id, last, place[2])
-        return new
+            latest = max((e for e in (*kept, *new) if e.kind in _STARTS), key=_time, default=None)
+            new += (
+                self._due_date(card_id, last, place[2])
+                if latest and latest.kind == "review"
+                else []
+            )
+        return new + self._taken_from_orphans(new)
+
+    def _taken_from_orphans(self, new: list[Event]) -> list[Event]:
+        """Reviews that an earlier import gave to a card since renamed must not count twice."""
+        if not self._orphaned:
+            return []
+        moved = [twin for e in new if (twin := self._orphaned.get((e.at, e.data.get("grade"))))]
+        self.history.added -= len(moved)
+        self.history.known += len(moved)
+        now, today = self._collection.now(), self._collection.today
+        return [undo_event(twin, now + index, today) for index, twin in enumerate(moved)]
 
     def suspension(self, card_id: str, logged: list[Event], rows: list[Row]) -> Iterator[Event]:
         """Only once, so that a card brought back here stays back."""
@@ -125,6 +158,7 @@ class _Merge:
                 has_graduated = has_graduated and not row.is_reset
                 history.passed_over["resets" if row.is_reset else "manual reschedules"] += 1
                 if row.is_reset and may_reset and row.id not in known:
+                    history.reset += 1
                     yield Event(card_id, row.id, "reset", day, {})
             elif row.id in known:
                 history.known += 1
@@ -151,10 +185,10 @@ class _Merge:
         return Outcome("relearning" if is_relearning else "learning", step, seconds=-row.ivl)
 
     def _rescheduled(self, kept: list[Event], new: list[Event], since: Millis) -> list[Event]:
-        """Anki chose its intervals without knowing of a review here. After it, ours are used."""
+        """From where Anki's history and ours differ, its intervals are wrong and ours are used."""
         model, state, times = self._collection.model, CardState(), {event.at for event in new}
         result = []
-        for event in sorted([*kept, *new], key=lambda event: event.at):
+        for event in sorted([*kept, *new], key=_time):
             if event.at in times:
                 if event.kind == "review" and event.at > since:
                     review = review_in(event)
@@ -172,6 +206,7 @@ class _Merge:
             return []
         day = study_day(row.id, self._options.day_starts_at)
         due_day = max(day, min(self._first_day + due, day + LONGEST_INTERVAL))
+        self.history.moved += 1
         return [Event(card_id, row.id, "reschedule", day, {"due": due_day})]
 
 

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from studytool.exchange.revlog import COLUMNS, Row, Why
 from studytool.scheduling.days import date_of
 from studytool.scheduling.memory import Grade
-from studytool.scheduling.state import CardState, Outcome
+from studytool.scheduling.state import Outcome
 from studytool.store.collection import Collection
-from studytool.store.events import after, review_in
+from studytool.store.events import review_in
 
 STARTING_EASE = 2500  # what Anki goes by when FSRS is off
 SUSPENDED = -1
@@ -99,30 +99,31 @@ class Progress:
         return moves
 
     def _history(self, card_id: str, anki_id: int) -> list[Row]:
-        rows, state, interval = [], CardState(), 0
+        rows, phase, last_day, interval = [], "new", 0, 0
         for event in self._collection.history_of(card_id):
-            before, state = state, after(state, event, self._collection.model)
-            if event.kind == "reset":
-                rows.append(Row(event.at, anki_id, 0, 0, interval, 0, 0, Why.MANUAL.value))
-                interval = 0
-            elif event.kind == "review":
+            last = interval
+            if event.kind == "review":
                 review = review_in(event)
-                last, interval = interval, _interval(review.outcome)
-                why, factor = _WHY.get(before.phase, Why.LEARNING), _factor(state.difficulty)
-                if review.is_skill and not before.is_new and review.day <= before.last_day:
+                why, factor = _WHY.get(phase, Why.LEARNING), STARTING_EASE
+                if review.is_skill and phase != "new" and review.day <= last_day:
                     why, factor = Why.FILTERED, 0  # it moved no memory here, and must not there
-                taken = round(review.seconds * 1000)
-                grade = int(review.grade)
+                phase, last_day, interval = (
+                    review.outcome.phase,
+                    review.day,
+                    _interval(review.outcome),
+                )
+                answer = (int(review.grade), interval, last, factor, round(review.seconds * 1000))
+                rows.append(Row(event.at, anki_id, *answer, why.value))
+            elif event.kind == "reset":
+                phase, interval = "new", 0
+                rows.append(Row(event.at, anki_id, 0, 0, last, 0, 0, Why.MANUAL.value))
+            elif event.kind == "reschedule" and phase != "new":
+                phase, interval = "review", max(1, event.data["due"] - last_day)
                 rows.append(
-                    Row(review.at, anki_id, grade, interval, last, factor, taken, why.value)
+                    Row(event.at, anki_id, 0, interval, last, STARTING_EASE, 0, Why.MANUAL.value)
                 )
         return rows
 
 
 def _interval(outcome: Outcome) -> int:
     return outcome.days or -outcome.seconds
-
-
-def _factor(difficulty: float) -> int:
-    """Anki's way of logging a difficulty: from 100 to 1100."""
-    return round(100 + 1000 * (difficulty - 1) / 9)

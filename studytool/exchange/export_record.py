@@ -16,6 +16,11 @@ from studytool.store.collection import Collection
 from studytool.store.events import Event
 
 MOVED = "#moved reviews"
+MOST_VARIANTS = 200
+
+
+def variant_role(number: int) -> str:
+    return f"variant {number}"
 
 
 def guid_of(name: str) -> str:

@@ -2,8 +2,11 @@
 
 from collections.abc import Mapping
 from html import unescape
+from itertools import chain
 
 from studytool.content.note import Card, Note
+from studytool.exchange.export_record import MOST_VARIANTS, guid_of, variant_role
+from studytool.exchange.note_types import NOTE_TYPES
 from studytool.store.collection import Collection
 
 _OUR_FIELDS = {"Id", "Spare", "Remark", "Source"}
@@ -21,7 +24,7 @@ class OwnNotes:
     def card_id(
         self, guid: str, fields: Mapping[str, str], ordinal: int, is_cloze: bool
     ) -> str | None:
-        """None unless we exported the note, or have one with its id.
+        """None unless we exported the note, or have one with its id and GUID.
 
         A card that has since been deleted here is still ours: its reviews wait under its id.
         """
@@ -29,7 +32,16 @@ class OwnNotes:
             return None
         note_id = self._exported.get(guid) or unescape(fields["Id"]).strip()
         note = self._catalogue.note(note_id) or self._catalogue.heir_of(note_id)
-        if note is None and guid not in self._exported:
+        if guid not in self._exported and not (note and _may_have(note, guid)):
             return None
         shape = Note(note_id, "", "", "cloze" if is_cloze else "basic", "", reverse=not is_cloze)
         return Card(shape, ordinal + 1).id_under(note.id if note else note_id)
+
+
+def _may_have(note: Note, guid: str) -> bool:
+    """A copy made in Anki has the same Id field, but another GUID."""
+    variants = (variant_role(n + 1) for n in range(MOST_VARIANTS * (note.kind == "skill")))
+    names = (
+        f"{id_}#{role}" for role in chain(NOTE_TYPES, variants) for id_ in (*note.was, note.id)
+    )
+    return guid == note.guid or guid in map(guid_of, names)

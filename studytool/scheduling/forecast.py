@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from studytool.progress import tracked
 from studytool.scheduling.days import Day
 from studytool.scheduling.exam import MOST_MINUTES, Exam
 from studytool.scheduling.expectations import Array, Expectations
@@ -39,7 +40,7 @@ def forecast(
     recall, unseen = np.zeros(len(cards.seen)), 0
     for _ in range(runs):
         student = cards.copy()
-        for index, day in enumerate(planner.days):
+        for index, day in enumerate(tracked(planner.days, "Planning")):
             chosen = planner.choose(student, day, 0 if index else spent_today)
             new = np.count_nonzero(~student.seen[chosen])
             load[index] += new, len(chosen) - new, planner.costs(student, day)[chosen].sum() / 60

@@ -29,7 +29,7 @@ class Material:
     """The cards of an exam, one array entry each, in teaching order."""
 
     note: Array
-    """Equal for siblings."""
+    """A number below the count of cards, equal for siblings."""
     is_skill: Array
     seen: Array
     stability: Array
@@ -142,4 +142,7 @@ class Planner:
 
 
 def _first_of_each_note(cards: Material, ranked: Array) -> Array:
-    return np.asarray(ranked[np.sort(np.unique(cards.note[ranked], return_index=True)[1])])
+    notes, places = cards.note[ranked], np.arange(len(ranked))
+    first = np.full(len(cards.note), len(ranked))
+    np.minimum.at(first, notes, places)  # np.unique would sort, and take five times as long
+    return np.asarray(ranked[first[notes] == places])

@@ -11,7 +11,7 @@ from studytool.scheduling.options import Options
 from studytool.scheduling.queue import LAST, Allowance, Entry, todays_cards
 from studytool.scheduling.state import CardState
 from studytool.store.cache import STATE_COLUMNS
-from studytool.store.catalogue import Scope
+from studytool.store.catalogue import Catalogue, Scope
 
 SKILL_WEIGHT = 10  # a problem takes about as long as this many concept cards
 SIBLING_WEIGHT = 1_000_000
@@ -140,12 +140,8 @@ class Agenda:
         return any(entry.id not in queued for entry in self._entries(selection, deck))
 
     def _decks(self) -> Iterator[str]:
-        deck = ""
-        # One index seek per deck, where DISTINCT would read every card.
-        query = "SELECT min(deck) FROM cards WHERE deck > ?"
-        while deck := self._db.execute(query, (deck,)).fetchall()[0][0]:
-            if not self.scope.decks or deck in self.scope.decks:
-                yield deck
+        chosen = self.scope.decks
+        return (deck for deck in Catalogue(self._db).decks() if not chosen or deck in chosen)
 
     def _entries(self, selection: str, *values: object) -> Iterator[Entry]:
         rows = self._db.execute(

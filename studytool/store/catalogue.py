@@ -11,7 +11,7 @@ from studytool.content.note import Card, Note
 from studytool.errors import UserError
 from studytool.scheduling.state import CardState
 from studytool.store.cache import STATE_COLUMNS
-from studytool.store.indexing import note_from
+from studytool.store.indexing import in_body, note_from
 
 
 class Scope(NamedTuple):
@@ -19,6 +19,9 @@ class Scope(NamedTuple):
 
     decks: Sequence[str] = ()
     topics: Sequence[str] = ()
+
+    def holds(self, deck: str, topic: str) -> bool:
+        return (not self.decks or deck in self.decks) and (not self.topics or topic in self.topics)
 
     def condition(self) -> tuple[str, list[str]]:
         """SQL that holds for the cards in scope, with its arguments."""
@@ -64,6 +67,20 @@ class Catalogue:
             return card
         if note := self.note(typed):  # a cloze with no c1
             return note.cards[0]
+        wanted = typed.removesuffix("#c1")
+        fits = [card for deck in self.decks() if (card := self.card(f"{deck}/{wanted}"))]
+        if len(fits) == 1:
+            return fits[0]
+        return self._like(typed)
+
+    def decks(self) -> Iterator[str]:
+        deck = ""
+        # One index seek per deck, where DISTINCT would read every card.
+        query = "SELECT min(deck) FROM cards WHERE deck > ?"
+        while deck := self._db.execute(query, (deck,)).fetchall()[0][0]:
+            yield deck
+
+    def _like(self, typed: str) -> Card:
         ids = [id_ for (id_,) in self._db.execute("SELECT id FROM cards WHERE note IS NOT NULL")]
         wanted = typed.casefold().removesuffix("#c1")
         fits = [id_ for id_ in ids if wanted in (id_.casefold(), id_.casefold().partition("/")[2])]
@@ -83,6 +100,18 @@ class Catalogue:
     def cards(self, scope: Scope = EVERYTHING) -> Iterator[tuple[Card, CardState]]:
         """In teaching order."""
         return self._cards(*scope.condition())
+
+    def states(self, scope: Scope, condition: str) -> Iterator[tuple[str, bool, CardState]]:
+        """Each card's id, whether it is a skill, and its state. Much quicker than `cards`."""
+        in_scope, values = scope.condition()
+        query = f"SELECT id, is_skill, {STATE_COLUMNS} FROM cards WHERE {condition} AND {in_scope}"
+        return (
+            (row[0], row[1], CardState._make(row[2:])) for row in self._db.execute(query, values)
+        )
+
+    def marked_cards(self, scope: Scope) -> Iterator[tuple[Card, CardState]]:
+        condition, values = scope.condition()
+        return self._cards(f"{in_body('kind')} NOT IN ('basic', 'cloze') AND {condition}", values)
 
     def practice_cards(self, scope: Scope) -> Iterator[tuple[Card, CardState]]:
         condition, values = scope.condition()

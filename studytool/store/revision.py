@@ -5,6 +5,8 @@ from __future__ import annotations
 import sqlite3
 from typing import TYPE_CHECKING
 
+from studytool.collector import collector_paused
+from studytool.progress import working
 from studytool.scheduling.days import Day
 from studytool.scheduling.exam import Exam
 from studytool.scheduling.memory import MemoryModel
@@ -58,14 +60,15 @@ class Revision(Agenda):
     def seconds_left(self) -> float:
         return max(0, self.exam.seconds_on(self.today) - self.seconds_spent())
 
+    @working("Planning")
+    @collector_paused()
     def queue(self) -> list[Entry]:
         planner, (entries, cards) = self.planner(), self.material(buried=False)
         among = None
         if any(self.scope):
             import numpy as np
 
-            wanted = {entry.id for entry in self._entries("1")}
-            among = np.array([entry.id in wanted for entry in entries], dtype=bool)
+            among = np.array([self.scope.holds(e.deck, e.topic) for e in entries], dtype=bool)
         chosen = [
             entries[i] for i in planner.choose(cards, self.today, self.seconds_spent(), among)
         ]

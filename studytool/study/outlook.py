@@ -4,10 +4,12 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from studytool.collector import collector_paused
 from studytool.content.blocks import Block, Table
 from studytool.content.markup import literal
 from studytool.content.numbers import counted
 from studytool.errors import UserError
+from studytool.progress import working
 from studytool.scheduling.days import date_of
 from studytool.scheduling.exam import Exam
 from studytool.scheduling.forecast import PlannedDay, forecast, minutes_to_cover
@@ -37,6 +39,8 @@ class Outlook:
     minutes_needed: int | None
 
 
+@working("Planning")
+@collector_paused()
 def outlook(collection: Collection, scope: Scope = EVERYTHING, *, advise: bool = True) -> Outlook:
     """The plan is always for the whole exam; `scope` narrows only the recall that is reported.
 
@@ -53,9 +57,7 @@ def outlook(collection: Collection, scope: Scope = EVERYTHING, *, advise: bool =
     ahead, idle = forecast(planner, cards, spent), planner.recall_on(cards, planner.exam_day)
     topics = defaultdict(list)
     for index, entry in enumerate(entries):
-        if entry.deck in (scope.decks or [entry.deck]) and entry.topic in (
-            scope.topics or [entry.topic]
-        ):
+        if scope.holds(entry.deck, entry.topic):
             topics[entry.deck, entry.topic].append(index)
 
     def readiness(among: list[int]) -> Readiness:

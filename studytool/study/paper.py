@@ -63,9 +63,9 @@ def set_paper(
     if (exam := collection.exam) and not any(scope):
         scope, beyond = Scope(exam.decks, exam.topics), beyond or exam.beyond
     catalogue, topics = collection.catalogue, defaultdict(list)
-    for card, state in catalogue.cards(scope) if written else catalogue.practice_cards(scope):
+    for card, state in (catalogue.marked_cards if written else catalogue.practice_cards)(scope):
         is_wanted = not state.suspended and (beyond or not card.note.is_beyond)
-        if card.is_marked and is_wanted:
+        if is_wanted:
             topics[card.note.deck, card.note.topic].append(card)
     rng, levels = Random(f"paper/{seed}"), cycle(LEVELS_IN_TURN)
     unused = {topic: rng.sample(cards, len(cards)) for topic, cards in topics.items()}

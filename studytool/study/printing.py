@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from html import escape
+from itertools import islice
 from zlib import crc32
 
 from studytool.content.blocks import Block, Heading, Table
@@ -53,16 +54,19 @@ def paper_page(collection: Collection, questions: Sequence[Question], seed: int)
 
 def sheet_page(collection: Collection, scope: Scope) -> str:
     today, model = collection.today, collection.model
-    studied = [
-        (c, s) for c, s in collection.catalogue.cards(scope) if not (s.is_new or s.suspended)
-    ]
+    studied = list(collection.catalogue.states(scope, "phase != 'new' AND NOT suspended"))
     if not studied:
         raise UserError(
             "Nothing has been studied yet, so nothing is weakest. Run `studytool review`."
         )
-    studied.sort(key=lambda entry: strength(entry[1], today, model))
-    concepts = [card for card, _ in studied if not card.is_skill][:CARDS_ON_A_SHEET]
-    skills = [(card, state.level) for card, state in studied if card.is_skill][:SKILLS_ON_A_SHEET]
+    studied.sort(key=lambda entry: strength(entry[2], today, model))
+
+    def weakest(most: int, *, skills: bool) -> list[tuple[Card, int]]:
+        chosen = islice((entry for entry in studied if entry[1] == skills), most)
+        return [(collection.catalogue.find(id_), state.level) for id_, _, state in chosen]
+
+    concepts = [card for card, _ in weakest(CARDS_ON_A_SHEET, skills=False)]
+    skills = weakest(SKILLS_ON_A_SHEET, skills=True)
     mistakes = collection.recurring_mistakes(scope)[:MISTAKES_ON_A_SHEET]
     advice = "\n".join(
         f"- **{found.times} times:** {literal(str(found))}. "

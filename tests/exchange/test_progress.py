@@ -8,7 +8,7 @@ from contextlib import closing
 import pytest
 from anki.collection import ExportAnkiPackageOptions
 from anki_support import card_of, export_into
-from support import answer, answer_all, run, session_on, skill, write_cards
+from support import answer, answer_all, run, run_json, session_on, skill, write_cards
 
 from studytool.scheduling.memory import Grade
 from studytool.scheduling.state import Outcome, Review
@@ -224,3 +224,49 @@ def test_notes_from_anki_go_out_only_when_their_deck_is_named(anki, home, clock,
     assert ("Wrote 0 notes" in result.stdout, "Left out 1 note" in result.stderr) == (True, True)
     export_into(anki, home, clock)
     assert card_of(anki, "mine/a").note().guid == "theirs"
+
+
+def add_in_anki(anki, note_type, *fields):
+    note = anki.new_note(note_type)
+    note.fields = list(fields)
+    anki.add_note(note, 1)
+    card = note.cards()[0]
+    card.start_timer()
+    anki.sched.answerCard(card, 1)
+
+
+def test_reviews_follow_an_imported_card_that_was_renamed(anki, home, tmp_path):
+    add_in_anki(anki, anki.models.by_name("Basic"), "q", "a")
+    bring_back(anki, tmp_path)
+    (path,) = (home / "cards").iterdir()
+    path.write_text(path.read_text().replace("id: q", "id: renamed"))
+    bring_back(anki, tmp_path)
+    stats = run_json("stats")
+    assert (stats["reviews"], stats["topics"][-1]["reviews"], run_json("attach")) == (1, 1, [])
+
+
+def test_a_copy_made_in_anki_is_not_our_card(anki, home, clock, tmp_path):
+    write_cards(home, "a")
+    export_into(anki, home, clock)
+    original = in_anki(anki, "mine/a").note()
+    add_in_anki(anki, original.note_type(), "other", "answer", *original.fields[2:])
+    bring_back(anki, tmp_path)
+    assert (
+        states(home)["mine/a"].reviews,
+        len(run_json("list", "other", "answer", "is:learning")),
+    ) == (0, 1)
+
+
+def test_a_due_date_set_in_anki_travels_on_with_the_progress(anki, home, clock, tmp_path):
+    write_cards(home, "a")
+    export_into(anki, home, clock)
+    grade_in_anki(anki, "mine/a", 3)
+    time.sleep(0.002)
+    anki.sched.set_due_date([in_anki(anki, "mine/a").id], "9")
+    bring_back(anki, tmp_path)
+    before = states(home)
+    run("export", tmp_path / "on.apkg", "--with-progress", "--deck", "mine")
+    for path in home.glob("*.sqlite3*"):
+        path.unlink()
+    assert "Due as set in Anki: 1 card" in run("import", tmp_path / "on.apkg").stdout
+    assert states(home) == before

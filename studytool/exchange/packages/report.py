@@ -48,6 +48,10 @@ def as_lines(imported: Imported, source: Path, *, dry_run: bool) -> Iterator[str
         yield f"{'Would add' if dry_run else 'Added'} {counted(history.added, 'review')}."
     if history.known:
         yield f"Already in your history: {counted(history.known, 'review')}."
+    if history.moved:
+        yield f"Due as set in Anki: {counted(history.moved, 'card')}."
+    if history.reset:
+        yield f"New again, as reset in Anki: {counted(history.reset, 'card')}."
     for what, count in sorted(history.passed_over.items()):
         yield f"Not counted as reviews: {what} ({count:,})."
     if tally.left_out:
