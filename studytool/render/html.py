@@ -16,7 +16,13 @@ from studytool.content.blocks import (
     Table,
     TreeFigure,
 )
-from studytool.content.markup import EMPHASIS_OFF, EMPHASIS_ON, Span, printable
+from studytool.content.markup import (
+    EMPHASIS_OFF,
+    EMPHASIS_ON,
+    Span,
+    printable,
+    printable_with_marks,
+)
 from studytool.render import svg
 from studytool.render.commonmark import MARKDOWN
 from studytool.render.markdown import Parsed, parse
@@ -52,6 +58,8 @@ def text_html(markdown: str, formula: Formula = mathjax) -> str:
         return ""
     parsed = parse(markdown)
     page = _simple_html(parsed) or MARKDOWN.renderer.render(parsed.tokens, MARKDOWN.options, {})
+    if "&#" in markdown:  # which may have spelt a control character
+        page = printable_with_marks(page)
     if parsed.formulas:
         page = "".join(
             piece if isinstance(piece, str) else (_image if piece.image else formula)(piece)

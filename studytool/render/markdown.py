@@ -46,9 +46,9 @@ class Parsed:
 
     @cached_property
     def tokens(self) -> list["Token"]:
-        from studytool.render.commonmark import MARKDOWN
+        from studytool.render.commonmark import tokens_of
 
-        return MARKDOWN.parse(self.source)
+        return tokens_of(self.source)
 
     @property
     def tree(self) -> Node:

@@ -16,7 +16,7 @@ LAYOUT_ATTRIBUTES = {
 def mathml(span: Span) -> str:
     latex = span.latex or ""
     if fault_in(latex):
-        return f"<code>{html.escape(latex)}</code>"
+        return f"<code>{html.escape(printable(latex))}</code>"
     root = parsed(latex)
     for element in root.iter():
         # latex2mathml leaves its own entities in the text, and does not escape the author's.

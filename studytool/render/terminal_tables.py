@@ -3,10 +3,14 @@
 from collections.abc import Collection, Sequence
 
 from rich import box
-from rich.console import RenderableType
+from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
+from rich.measure import Measurement, measure_renderables
+from rich.segment import Segment
 from rich.table import Table
 from rich.text import Text
 
+_NARROWEST_ITEM = 4
+"""With less room than this beside its marker, an item goes under it."""
 _RULED_HEADER = box.Box("    \n    \n ── \n    \n    \n    \n    \n    \n")
 
 
@@ -33,11 +37,31 @@ def table(
     return drawn
 
 
-def hanging(items: Sequence[tuple[Text, RenderableType]]) -> Table:
+def hanging(items: Sequence[tuple[Text, RenderableType]]) -> RenderableType:
     """Each item indented beside its marker."""
-    grid = Table.grid(padding=(0, 1))
-    grid.add_column(no_wrap=True)
-    grid.add_column(overflow="fold")
-    for marker, body in items:
-        grid.add_row(marker, body)
-    return grid
+    return _Hanging(items)
+
+
+class _Hanging:
+    """Not a Rich table, which measures its cells so often that each nesting doubles the time."""
+
+    def __init__(self, items: Sequence[tuple[Text, RenderableType]]) -> None:
+        self._items = items
+        self._indent = max((marker.cell_len for marker, _ in items), default=0) + 1
+
+    def __rich_measure__(self, console: Console, options: ConsoleOptions) -> Measurement:
+        least, most = measure_renderables(console, options, [body for _, body in self._items])
+        return Measurement(least + self._indent, most + self._indent)
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        room = options.max_width - self._indent
+        inner = options.update(width=room, height=None, overflow="fold", no_wrap=False)
+        for marker, body in self._items:
+            if room < _NARROWEST_ITEM:
+                yield from (marker, body)
+                continue
+            yield from marker.render(console)
+            gap = self._indent - marker.cell_len
+            for line in console.render_lines(body, inner, pad=False) or [[]]:
+                yield from (Segment(" " * gap), *line, Segment.line())
+                gap = self._indent

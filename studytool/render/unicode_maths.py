@@ -46,6 +46,8 @@ def fault_in(latex: str) -> str | None:
     try:
         root = parsed(latex)
         _text(root)
+    except NotImplementedError as error:
+        return f"uses {error}, and is shown as typed; write out what it defines"
     except Exception:
         return "cannot be read; check its braces, and that each ^, _ and \\frac is complete"
     bare = re.sub(r"\\.", "", latex)
@@ -56,6 +58,9 @@ def fault_in(latex: str) -> str | None:
 
 
 def parsed(latex: str) -> Element:
+    # A few macros that call one another can expand without bound.
+    if macro := re.search(r"\\(def|newcommand|newenvironment)(?![A-Za-z])", latex):
+        raise NotImplementedError(macro[0])
     for pattern, replacement in RESPELLINGS:
         latex = re.sub(pattern, replacement, latex)
     return convert_to_element(latex)
@@ -94,14 +99,15 @@ def _text(element: Element, tight: bool = False) -> str:
 def _row(children: list[Element], tight: bool) -> str:
     texts = [_text(child, tight) for child in children]
     solid = [index for index, text in enumerate(texts) if text.strip()]
-    line = list(texts)
+    line, bars = list(texts), 0
     for place, index in enumerate(solid):
         child, text = children[index], texts[index]
         before = texts[solid[place - 1]].strip() if place else ""
         after = texts[solid[place + 1]].strip() if place + 1 < len(solid) else ""
         gap = "" if tight else " "
         starts_term = not before or before in RELATIONS | OPERATIONS or before in OPENERS + ","
-        starts_term = starts_term or (before == "|" and texts[:index].count("|") % 2 == 1)
+        starts_term = starts_term or (before == "|" and bars % 2 == 1)
+        bars += text == "|"
         ends_term = not after or after in RELATIONS | {"+", "−"} or after in CLOSERS + ",;."
         if text in RELATIONS or (text in OPERATIONS and not starts_term):
             line[index] = f"{gap}{text}{gap}"
@@ -112,7 +118,7 @@ def _row(children: list[Element], tight: bool) -> str:
         elif _is_operator(child):
             hugs = after.startswith("(") and not len(child) and text not in LARGE_OPERATORS
             line[index] = f"{'' if starts_term else ' '}{text}{'' if hugs or not after else ' '}"
-        elif not ends_term and re.search(r"[_^√][^\s()]+$", text) and after not in OPERATIONS:
+        elif not ends_term and after not in OPERATIONS and re.match(r"[^\s()]+[_^√]", text[::-1]):
             line[index] = f"{text} "  # x_b y must not read as x_by
     return "".join(line)
 

@@ -71,6 +71,8 @@ def parse(text: str, *, may_draw: bool = False) -> Node:
         layer = [argument for node in layer for argument in node.args]
         if not layer:
             return tree
+        if len(layer) > 4 * len(text):  # the middle of a < b < c counts twice, at each nesting
+            break
     raise FormulaError(_TOO_DEEP)
 
 

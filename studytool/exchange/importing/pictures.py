@@ -6,7 +6,7 @@ from pathlib import Path, PurePath
 
 from studytool.content.card_yaml import file_name
 from studytool.content.images import image_file
-from studytool.content.markup import literal, spans
+from studytool.content.markup import literal, printable, spans
 from studytool.errors import UserError
 from studytool.exchange.importing.drafts import Draft, Reading
 
@@ -25,7 +25,8 @@ def stored_path(name: str, content: bytes) -> str:
 
 
 def image_text(path: str, description: str) -> str:
-    return f"![{' '.join(re.sub(r'[][|]', ' ', description).split())[:200]}]({path})"
+    caption = " ".join(re.sub(r"[][|]", " ", description).split())
+    return f"![{printable(caption[:200])}]({path})"
 
 
 def lost_image_text(name: str) -> str:

@@ -1,0 +1,192 @@
+"""What is fuzzed. Each target takes text as far as the product does, and returns what is shown."""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from datetime import date
+from fractions import Fraction
+from functools import cache, partial
+from types import SimpleNamespace
+from typing import NamedTuple
+
+import yaml
+from fuzz import vocabulary as words
+from support import run, write_cards
+
+from studytool.authoring.checking import note_faults
+from studytool.content.faces import concept_sides, solution, whole_question
+from studytool.content.list_parts import OrderPart, SetPart
+from studytool.content.loading import load_text
+from studytool.content.markup import Span, spans
+from studytool.content.numeric.syntax import MAX_LENGTH as MAX_FORMULA_LENGTH
+from studytool.content.parts import ChoicePart, NumberPart, RegionPart
+from studytool.content.quizzes import generator_of
+from studytool.content.regions import read_region
+from studytool.content.typed_numbers import MAX_ANSWER_LENGTH
+from studytool.content.yaml_source import MAX_TEXT_LENGTH
+from studytool.errors import UserError
+from studytool.exchange.anki_fields import fields_of
+from studytool.exchange.importing.drafts import UnusableError
+from studytool.exchange.importing.html_text import MAX_HTML_LENGTH, from_html
+from studytool.exchange.importing.pictures import image_text
+from studytool.exchange.packages import protobuf, templates
+from studytool.exchange.packages.budget import Budget
+from studytool.exchange.packages.filling import Filler
+from studytool.exchange.packages.layouts import layout_of
+from studytool.exchange.packages.media import Media
+from studytool.render.headline import headline
+from studytool.render.html import text_html, to_html
+from studytool.render.mathml import mathml
+from studytool.render.terminal import plain_text
+from studytool.render.unicode_maths import to_unicode
+from studytool.store.catalogue import Scope
+from studytool.store.collection import open_collection
+from studytool.store.query import Term, terms_in, toggled
+from studytool.store.search import Search
+from studytool.store.settings import CONFIG_FILE, home_folder, load_settings, missing_folders
+from studytool.study.dates import read_date
+
+REFUSALS = (UserError, UnusableError, protobuf.ProtobufError)
+WIDTHS = (12, 40, 80)
+LONG_FILE = 200_000
+"""Files may be larger, but this is enough to show how the time grows."""
+NAMES = ("x", "y")
+PARTS = [
+    NumberPart("", Fraction(40, 3), ""),
+    NumberPart("", Fraction(50), "", places=None, in_percent=True),
+    ChoicePart("", "R2", "", options=("R1", "R2", "majority")),
+    RegionPart("", read_region("x < 2", NAMES), "", names=NAMES),
+    *(SetPart("", frozenset(), "", options=options) for options in ((), "abc")),
+    *(OrderPart("", tuple(options), "", options=options) for options in ((), "abc")),
+]
+_open_until_exit = ExitStack()
+
+
+class Target(NamedTuple):
+    run: Callable[[str], str | None]
+    samples: list[str]
+    tokens: list[str]
+    limit: int
+    rounds: int
+    """In the short run."""
+
+
+def answer(typed):
+    return "".join(mark.why + mark.read_as for mark in (part.mark(typed) for part in PARTS))
+
+
+def typed_date(typed):
+    return str(read_date(typed, date(2027, 1, 4)))
+
+
+@cache
+def _search():
+    write_cards(home_folder(), "rss", "tree")
+    collection = _open_until_exit.enter_context(open_collection())
+    return Search(collection.db, Scope(["mine"]), collection.today)
+
+
+def query(typed):
+    _search().find(terms_in(toggled(typed, Term("is", "new"))))
+
+
+def config(text):
+    home = home_folder()
+    (home / CONFIG_FILE).write_text(text, encoding="utf-8")
+    return "".join(map(str, missing_folders(home, load_settings(home))))
+
+
+def maths(latex):
+    return to_unicode(latex) + mathml(Span(0, 0, latex))
+
+
+def markup(text):
+    """By itself it is quick enough for every pair of tokens."""
+    assert all(0 <= span.start < span.end <= len(text) for span in spans(text))
+
+
+def _drawn(blocks):
+    return "".join(plain_text(blocks, width) for width in WIDTHS) + to_html(blocks, mathml)
+
+
+def markdown(text):
+    return _drawn([text]) + headline(text) + text_html(text)
+
+
+def card_file(text):
+    loaded = load_text(text, home_folder() / "fuzz.yaml")
+    shown = list(map(str, loaded.faults))
+    for note in loaded.notes[:3]:
+        shown += [*map(str, note_faults(note, ())), *fields_of(note, variants=2)]
+        for card in note.cards[:2]:
+            shown.append(headline(card.question))
+            if card.is_skill:
+                problem = generator_of(note).draw(0, 1)
+                shown.append(_drawn([*whole_question(problem), *solution(problem)]))
+            else:
+                shown += map(_drawn, concept_sides(card))
+    return "".join(shown)
+
+
+def _card(**fields):
+    cards = {"deck": "d", "cards": [{"id": "a", **fields}]}
+    return card_file(yaml.dump(cards, Dumper=yaml.CSafeDumper, sort_keys=False))
+
+
+def cloze(text):
+    return _card(cloze=text)
+
+
+def numeric(front="{s} {n} {x}", formula="s"):
+    # Few different problems, since `check` tries many.
+    return _card(
+        front=front, given={"s": "3", "n": "4", "x": "seq(1, 3)", "y": formula}, answer="y"
+    )
+
+
+def imported(name, text):
+    path = home_folder() / name
+    path.write_text(text, encoding="utf-8")
+    return run("import", path, "--dry-run").output.replace("\r\n", "\n")
+
+
+def html(text):
+    return from_html(text, lambda _, description: image_text("a.png", description))
+
+
+def anki_card(template="{{Back}}{{kana:Front}}{{cloze:Front}}", field="{{c1::a}}"):
+    fields = {"Front": field, "Back": "b"}
+    nodes = list(templates.chosen(templates.parse(template), fields.__contains__))
+    filler = Filler(
+        fields, Media(SimpleNamespace(media={}, has_media=lambda name: False)), Budget()
+    )
+    return "".join(filler.sides(layout_of(nodes, nodes, [".h"]), {1}))
+
+
+def record(text):
+    protobuf.Message(text.encode("latin-1")).number(1)
+
+
+# fmt: off
+TARGETS = {
+    "answers": Target(answer, words.ANSWERS, words.ANSWER_TOKENS, MAX_ANSWER_LENGTH, 200),
+    "dates": Target(typed_date, words.DATES, words.DATE_TOKENS, 1000, 500),
+    "queries": Target(query, words.QUERIES, words.QUERY_TOKENS, MAX_TEXT_LENGTH, 200),
+    "config": Target(config, words.CONFIGS, words.CONFIG_TOKENS, MAX_TEXT_LENGTH, 200),
+    "maths": Target(maths, words.MATHS, words.MATHS_TOKENS, MAX_TEXT_LENGTH, 100),
+    "markup": Target(markup, words.MARKDOWN, words.MARKDOWN_TOKENS, MAX_TEXT_LENGTH, 500),
+    "markdown": Target(markdown, words.MARKDOWN, words.MARKDOWN_TOKENS, MAX_TEXT_LENGTH, 20),
+    "cloze": Target(cloze, words.CLOZES, words.CLOZE_TOKENS, MAX_TEXT_LENGTH, 20),
+    "card_files": Target(card_file, words.CARD_FILES, words.YAML_TOKENS, LONG_FILE, 40),
+    "formulas": Target(lambda text: numeric(formula=text), words.FORMULAS, words.FORMULA_TOKENS,
+                       MAX_FORMULA_LENGTH, 20),
+    "templates": Target(numeric, words.TEMPLATES, words.TEMPLATE_TOKENS, MAX_TEXT_LENGTH, 5),
+    "notes": Target(partial(imported, "a.txt"), words.NOTES, words.NOTE_TOKENS, LONG_FILE, 20),
+    "markdown_notes": Target(partial(imported, "a.md"), words.NOTES + words.TABLES,
+                             words.NOTE_TOKENS, LONG_FILE, 20),
+    "tables": Target(partial(imported, "a.csv"), words.TABLES, words.TABLE_TOKENS, LONG_FILE, 20),
+    "html": Target(html, words.HTML, words.HTML_TOKENS, MAX_HTML_LENGTH, 200),
+    "anki_templates": Target(anki_card, words.ANKI_TEMPLATES, words.ANKI_TOKENS, LONG_FILE, 100),
+    "anki_fields": Target(lambda text: anki_card(field=text), words.ANKI_FIELDS, words.ANKI_TOKENS,
+                          MAX_HTML_LENGTH, 100),
+    "protobuf": Target(record, words.PROTOBUF, words.PROTOBUF_TOKENS, LONG_FILE, 500),
+}
