@@ -10,10 +10,11 @@ import click
 
 from studytool.errors import UserError
 from studytool.store.catalogue import Scope
-from studytool.store.collection import Collection, open_collection
+from studytool.store.collection import CacheRebuilt, Collection, open_collection
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 FAULTS_LISTED = 5
+PRINTS_AS_IT_READS = ("list",)
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 level_option = click.option(
@@ -36,7 +37,7 @@ def opened(
     decks: Sequence[str] = (), topics: Sequence[str] = ()
 ) -> Iterator[tuple[Collection, Scope]]:
     """The user's collection, after naming any card that could not be loaded."""
-    with open_collection() as collection:
+    with _again_after_a_rebuild(), open_collection() as collection:
         told = len(collection.notices)
         for notice in collection.notices:
             say(notice)
@@ -50,6 +51,20 @@ def opened(
         finally:
             for notice in collection.notices[told:]:
                 say(notice)
+
+
+@contextmanager
+def _again_after_a_rebuild() -> Iterator[None]:
+    """Runs the command once more, unless it may have printed half of its output already."""
+    try:
+        yield
+    except CacheRebuilt:
+        context = click.get_current_context()
+        if "ran again" in context.meta or context.command.name in PRINTS_AS_IT_READS:
+            raise
+        context.meta["ran again"] = True
+        context.invoke(context.command, **context.params)
+        context.exit()
 
 
 def html_path(context: click.Context, parameter: click.Parameter, typed: str | None) -> Path | None:

@@ -48,13 +48,9 @@ def run_app(
             write_template(collection.home)
         session = None
         while True:
-            try:
-                if start and (session is None or isinstance(session, Sitting)):
-                    session = start(collection, scope)
-            except Exception as error:
-                if not collection.recover(error):
-                    raise
-                continue
+            # A paper carries on where it was. A sitting is planned again.
+            if start and (session is None or isinstance(session, Sitting)):
+                session = start(collection, scope)
             app = StudyApp(collection, scope, session, screen)
             app.run_in_terminal()
             if app.failure:

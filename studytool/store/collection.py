@@ -152,7 +152,7 @@ class Collection:
 
     def refresh(self) -> None:
         """Take in changed card files as well."""
-        settle_if_interrupted(self)
+        settle_if_interrupted(self.home, self.log, self.tell)
         self._despite_the_cache(self._take_in_files)
 
     def tell(self, notice: str) -> None:
@@ -184,10 +184,10 @@ class Collection:
                 replaying.catch_up(self._cache, self.log, self.model)
 
     def _take_in_files(self) -> None:
-        files = card_files(self.folders)
-        if indexing.outdated(self.db, files):
+        if indexing.outdated(self.db, card_files(self.folders)):
             with writing(self.db):
-                renamed = indexing.reindex(self.db, files)
+                # Listed again, or a file that another copy added during the wait would be dropped.
+                renamed = indexing.reindex(self.db, card_files(self.folders))
                 replaying.catch_up(self._cache, self.log, self.model, also=renamed)
         self._take_in_events()
 

@@ -16,10 +16,10 @@ _NO_ACCESS = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY", "SQLITE_CANTOPEN
 
 
 def address(path: Path, mode: str) -> str:
-    # as_uri would give a Windows share as a host, which SQLite refuses.
-    return (
-        f"file:///{path.absolute().as_uri().removeprefix('file:').removeprefix('///')}?mode={mode}"
-    )
+    uri = path.absolute().as_uri()
+    if not uri.startswith("file:///"):  # a Windows share, which SQLite will not take as a host
+        uri = uri.replace("file:", "file://", 1)
+    return f"{uri}?mode={mode}"
 
 
 def connect(path: Path, *, read_only: bool = False) -> sqlite3.Connection:

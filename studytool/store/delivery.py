@@ -89,17 +89,16 @@ def deliver(
         _settle(log, collection.tell)
 
 
-def settle_if_interrupted(collection: "Collection") -> None:
-    home = collection.home
+def settle_if_interrupted(home: Path, log: Log, tell: Callable[[str], None]) -> None:
     if not (home / MANIFEST).exists():
         return
     try:
         with nullcontext() if home in _homes_locked else one_writer(home, patience=0):
-            _settle(collection.log, collection.tell)
+            _settle(log, tell)
     except Busy:
         pass  # it is still under way
     except (UserError, OSError) as error:
-        collection.tell(f"An import was interrupted, and cannot be finished yet. {error}")
+        tell(f"An import was interrupted, and cannot be finished yet. {error}")
 
 
 def _settle(log: Log, tell: Callable[[str], None]) -> None:

@@ -65,7 +65,7 @@ class Log:
             except sqlite3.Error as error:
                 if not is_inaccessible(error):
                     raise
-                self._db = _empty_history() if self.is_new else reader(path)
+                self._open_for_reading()
 
     def close(self) -> None:
         self._db.close()
@@ -138,15 +138,22 @@ class Log:
         except BaseException:
             db.close()
             raise
-        self._db, self._file, self.is_writable = db, self.path.stat(), True
+        self._db, self._file = db, self.path.stat()
+        self.is_writable = os.access(self.path, os.W_OK)
+
+    def _open_for_reading(self) -> None:
+        self._db = _empty_history() if self.is_new else reader(self.path)
 
     @contextmanager
     def _writing(self, action: str) -> Iterator[None]:
         with self._explaining(action):
             if not self.is_writable:
-                stand_in = self._db
-                self._open_for_writing()
-                stand_in.close()
+                self._db.close()  # first, or SQLite would share its read-only side files
+                try:
+                    self._open_for_writing()
+                except sqlite3.Error:
+                    self._open_for_reading()
+                    raise
             if not (self.path.exists() and os.path.samestat(self._file, self.path.stat())):
                 self._db.execute("PRAGMA wal_checkpoint")  # so that a moved file is complete
                 raise UserError(

@@ -10,7 +10,7 @@ from typing import Any
 
 from studytool.content.fault import Fault
 from studytool.errors import UserError
-from studytool.files import write_atomically
+from studytool.files import saved_like, write_atomically
 from studytool.scheduling.memory import MemoryModel
 from studytool.scheduling.options import Options
 from studytool.store.card_files import built_in_folder
@@ -87,7 +87,7 @@ def save_theme(home: Path, theme: str) -> None:
             break
     else:
         text = f"{text.rstrip()}\n{line}\n"
-    write_atomically(path, text.encode())
+    write_atomically(path, saved_like(path, text))
 
 
 def _whole(least: int, most: int) -> Callable[[Any], int]:

@@ -60,7 +60,7 @@ class StudyApp(App[None]):
         self.wants_restart = False
         """Once the cache has been rebuilt under it."""
         self.busy_until = 0.0
-        """When the last progress line went away, by the clock of Textual's messages."""
+        """When start-up or the last long wait ended, by the clock of Textual's messages."""
         self._notices_told = 0
         self._signals: list[int] = []
         self._is_saved = False
@@ -94,6 +94,7 @@ class StudyApp(App[None]):
         if self.session and not isinstance(self.session, Sitting):
             self.open(self.session)
         if not self.is_headless:
+            self.busy_until = Message().time
             self.set_interval(WATCH_SECONDS, self._quit_if_ended)
         if self.collection.notices:
             self.call_after_refresh(self.tell_notices)

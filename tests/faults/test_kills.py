@@ -133,17 +133,18 @@ def test_a_killed_command_has_done_all_or_nothing(command, home, tmp_path):
     assert run(*arguments).exit_code == 0
     seconds, after = time.monotonic() - started, contents(home)
     assert after != before or command in (export, first_indexing)
-    for number in range(EACH):
+    while tally["working"] < EACH:  # a kill that comes too late is checked, but does not count
+        assert tally["kills"] < 50 * EACH
         restore()
         with Program(*arguments) as program:
             program.until(lambda: is_open(home) or not program.is_running)
-            if number % 2 == 0 and command is not first_indexing:
+            if rng.random() < 0.4 and command not in (edit, first_indexing):
                 # Writing is brief, and a kill at any moment would seldom meet it.
                 while not drafts(home) and program.is_running:
                     pass
                 time.sleep(rng.random() ** 3 * (0.03 if arguments[0] == "import" else 0.001))
             else:
-                time.sleep(rng.uniform(0, 1.5 * seconds))
+                time.sleep(rng.uniform(0, seconds))
             program.kill()
         tally.update(kills=1, working=int(is_open(home)), writing=int(bool(drafts(home))))
         found = contents(home)

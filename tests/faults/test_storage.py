@@ -17,6 +17,7 @@ from studytool.scheduling.memory import Grade
 from studytool.store import delivery
 from studytool.store.collection import CACHE_FILE, HISTORY_FILE, CacheRebuilt, open_collection
 
+READING = [["stats"], ["show", "mine/a"], []]
 REVIEW = ("review", "--deck", "mine")
 
 
@@ -86,6 +87,10 @@ def test_a_spoilt_row_is_rebuilt_when_it_is_met(home, spoil):
         collection.progress()
         list(collection.catalogue.cards())
     assert run_json("list") == before
+    expected = [run(*command).output for command in READING]
+    for command, output in zip(READING, expected, strict=True):
+        spoil(home / CACHE_FILE)
+        assert run(*command).output == output
 
 
 def test_a_bug_is_not_blamed_on_the_cache(home):
@@ -155,7 +160,11 @@ def test_a_read_only_folder_can_be_read(home, has_cache):
         assert "Nothing was changed" in piped("add", "--front", "Q", "--back", "A").stderr
 
 
-def test_review_in_a_read_only_folder_says_so_and_saves_once_it_can(home):
+@pytest.mark.parametrize("was_killed", [False, True])
+def test_review_in_a_read_only_folder_says_so_and_saves_once_it_can(home, was_killed):
+    if was_killed:  # which leaves SQLite's side files
+        with Program(*REVIEW) as program:
+            program.expect("Q b")
     with read_only(home):
         program = Program(*REVIEW)
         program.expect("! Reviews cannot be saved")
@@ -199,6 +208,31 @@ def test_a_wait_for_another_copy_is_shown_and_keys_pressed_in_it_grade_nothing(h
         program.press("\x11")
         assert program.end() == 0
     assert subjects(home) == "ab"
+
+
+def test_keys_pressed_before_the_first_card_grade_nothing(home):
+    write_cards(home, *"abcde")
+    with closing(sqlite3.connect(home / CACHE_FILE)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        with Program(*REVIEW) as program:
+            program.expect("Waiting for another studytool")
+            program.press(" 4 4")
+            other.rollback()
+            program.expect("Q b")
+            program.press("\x11")
+            assert program.end() == 0
+    assert subjects(home) == "a"
+
+
+def test_a_file_added_during_a_wait_is_not_dropped_from_the_index(home):
+    write_cards(home, *"abcde")
+    with closing(sqlite3.connect(home / CACHE_FILE)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        with Program("due", "--deck", "mine") as program:
+            program.expect("Waiting for another studytool")
+            write_cards(home, "z", name="late.yaml")
+            other.rollback()
+            program.expect("0 due, 5 new")
 
 
 def test_a_waiting_command_can_be_interrupted(home):
