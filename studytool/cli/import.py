@@ -6,6 +6,7 @@ import click
 
 from studytool.cli.common import json_option, opened, print_json
 from studytool.errors import UserError
+from studytool.store.collection import open_collection
 
 SKIPS_IN_AN_ERROR = 10
 
@@ -19,14 +20,36 @@ SKIPS_IN_AN_ERROR = 10
 @click.option("--dry-run", is_flag=True, help="Say what would happen, and change nothing.")
 @json_option
 def command(path: Path, deck: str, topic: str, dry_run: bool, as_json: bool) -> None:
-    """Make cards from notes, Markdown, a table or an Anki package.
+    """Make cards from notes, Markdown, a table or an Anki package, or restore a backup.
 
     Importing the file again brings in its changes, and keeps your own edits and history.
     An Anki package (.apkg or .colpkg) also brings the reviews that were done in Anki.
+    A backup is merged with what is here, and never deletes a card or a review.
     """
     from studytool.exchange.packages.archive import is_package
+    from studytool.store.archive import is_backup
 
-    (_import_package if is_package(path) else _import_text)(path, deck, topic, dry_run, as_json)
+    if not is_backup(path):
+        (_import_package if is_package(path) else _import_text)(path, deck, topic, dry_run, as_json)
+    elif deck or topic:
+        raise UserError(
+            f"{path} is a backup, which is restored whole. Leave out --deck and --topic."
+        )
+    else:
+        _import_backup(path, dry_run, as_json)
+
+
+def _import_backup(path: Path, dry_run: bool, as_json: bool) -> None:
+    from studytool.exchange.restoring import report
+    from studytool.exchange.restoring.restore import restore
+
+    with open_collection() as collection:
+        restored = restore(collection, path, dry_run=dry_run)
+    with opened():  # under the restored settings, so that the wait is not at the next review
+        if as_json:
+            print_json(report.as_data(restored, dry_run=dry_run))
+        else:
+            click.echo("\n".join(report.as_lines(restored, path, dry_run=dry_run)))
 
 
 def _import_package(path: Path, deck: str, topic: str, dry_run: bool, as_json: bool) -> None:

@@ -23,6 +23,7 @@ Kind = Literal[
     "mock start",
     "mock answer",
     "mock end",
+    "versions",
 ]
 
 

@@ -3,19 +3,19 @@
 import json
 import re
 import sqlite3
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from unicodedata import normalize
-from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
+from zipfile import ZipFile
 
 from zstandard import ZstdDecompressor, ZstdError
 
 from studytool.errors import UserError
 from studytool.exchange.packages import protobuf
 from studytool.progress import working
+from studytool.store.zips import ZIP_DAMAGE, climbs, first_entry, require_plain
 
 MAX_FILES = 200_000
 MAX_UNPACKED_BYTES = 4_000_000_000
@@ -27,27 +27,20 @@ DATABASES = ("collection.anki21b", "collection.anki21", "collection.anki2")
 NEWEST_VERSION = 3
 IN_PARTS = "Export it from Anki one deck at a time."
 _LEAVES_FOLDER = re.compile(r"[/\\\0]|^\.\.?$|^[A-Za-z]:")
-_DAMAGE = (BadZipFile, EOFError, NotImplementedError, ValueError, RecursionError)
 
 
 def is_package(path: Path) -> bool:
     """By its name, or else by its first entry, which even a truncated package has."""
     if path.suffix.lower() in (".apkg", ".colpkg"):
         return True
-    if not path.is_file():  # looking into a pipe would use it up
-        return False
-    with path.open("rb") as file:
-        header = file.read(64)
-    name = header[30 : 30 + int.from_bytes(header[26:28], "little")]
-    is_ankis = re.fullmatch(rb"meta|media|\d+|collection\.anki2\w*", name)
-    return header.startswith(b"PK\3\4") and bool(is_ankis)
+    return bool(re.fullmatch(rb"meta|media|\d+|collection\.anki2\w*", first_entry(path)))
 
 
 @contextmanager
 def explaining_damage(path: Path) -> Iterator[None]:
     try:
         yield
-    except (*_DAMAGE, zlib.error, ZstdError, sqlite3.Error) as error:
+    except (*ZIP_DAMAGE, ZstdError, sqlite3.Error) as error:
         raise UserError(
             f"{path} is damaged, cut short or not an Anki package ({str(error)[:100]}). "
             "Download it again, or run Check Database in Anki and export it again."
@@ -92,12 +85,8 @@ class Archive:
             limit = f"{MAX_UNPACKED_BYTES // 10**9} GB"
             raise UserError(f"{self.path} unpacks to over {limit}. {IN_PARTS}")
         for entry in entries:
-            self._require_inside(entry.filename, is_outside=_climbs(entry.filename))
-            # zipfile unpacks the other methods without any bound.
-            if entry.flag_bits & 1 or entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
-                raise BadZipFile("it is encrypted, or packed as Anki never does")
-            if entry.header_offset < 0:
-                raise BadZipFile("its start is missing")
+            self._require_inside(entry.filename, is_outside=climbs(entry.filename))
+            require_plain(entry)
         if "meta" in self._entries:
             meta = bytes(self._unpacked("meta", CHUNK_BYTES, is_zstd=False))
             # Programs other than Anki have written JSON here.
@@ -160,7 +149,3 @@ class Archive:
                     raise ValueError("its collection is not a database")
                 content += chunk
         return content
-
-
-def _climbs(entry: str) -> bool:
-    return entry.startswith(("/", "\\")) or ".." in re.split(r"[/\\]", entry)

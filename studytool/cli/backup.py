@@ -1,0 +1,41 @@
+"""`studytool backup`."""
+
+import os
+from datetime import datetime
+from pathlib import Path
+
+import click
+
+from studytool.cli.common import json_option, print_json, say
+from studytool.content.markup import printable
+from studytool.content.numbers import counted
+from studytool.store.collection import system_clock
+from studytool.store.settings import home_folder
+
+
+@click.command("backup")
+@click.argument("out", metavar="OUT", type=click.Path())
+@json_option
+def command(out: str, as_json: bool) -> None:
+    """Save your cards, settings and history in one zip file.
+
+    `studytool import OUT` restores it, or merges it with what another machine has.
+    If OUT is a folder, the file is put there under a dated name.
+    """
+    from studytool.store.backup import back_up
+
+    path, now = Path(out), system_clock()
+    if path.is_dir() or out.endswith(("/", os.sep)):
+        path.mkdir(parents=True, exist_ok=True)
+        path /= f"studytool-{datetime.fromtimestamp(now / 1000):%Y-%m-%d-%H%M%S}.zip"
+    saved = back_up(home_folder(), path, now)
+    for reason in saved.left_out:
+        say(printable(f"Not in the backup: {reason.rstrip('.')}."))
+    if as_json:
+        print_json({"path": printable(str(path)), **saved._asdict()})
+    else:
+        history = "your history" if saved.events else "an empty history"
+        click.echo(
+            f"Saved {history}, your settings, {counted(saved.files, 'card file')} and "
+            f"{counted(saved.images, 'image')} in {printable(str(path))}."
+        )

@@ -1,0 +1,213 @@
+"""Planning what a backup changes in the card folders. Nothing here writes a file."""
+
+import os
+import posixpath
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from hashlib import sha256
+from itertools import count
+from pathlib import Path, PurePosixPath
+
+from studytool.content.loading import MAX_FILE_BYTES, CardFile, load_text
+from studytool.content.yaml_source import SourceError
+from studytool.exchange.restoring.pairing import OurCards, Pair, Verdict, ids_typed_in
+from studytool.exchange.restoring.reading import Backup
+from studytool.exchange.restoring.splicing import Layout, Piece, with_pieces
+from studytool.files import saved_like
+from studytool.progress import tracked
+from studytool.store.belongings import Belongings
+from studytool.store.card_files import SUFFIXES
+from studytool.store.versions import version_of
+
+ASIDE_FOLDER = "set-aside"
+_COMMENT = re.compile(r"(?m)(?:^|[ \t])(#.*\S)")
+
+
+@dataclass
+class CardPlan:
+    files: dict[Path, bytes] = field(default_factory=dict)
+    ids: dict[Verdict, list[str]] = field(default_factory=lambda: defaultdict(list))
+    images: int = 0
+    aside: dict[str, Path] = field(default_factory=dict)
+    """Where their version of a file is saved, by its name in the backup."""
+
+
+class CardMerge:
+    def __init__(self, backup: Backup, home: Path, own: Belongings, ours: OurCards) -> None:
+        self.plan = CardPlan()
+        self._backup, self._home, self._own, self._ours = backup, home, own, ours
+        self._landings = {name: self._landing(name) for name in backup.files}
+        self._claimed = set(self._landings.values())
+        self._planned: set[str] = set()
+        self._their_ids: set[str] = set()
+        for name in tracked(backup.files, "Reading the backup") if own.files else ():
+            loaded = _loaded(backup.read(name), self._landings[name])
+            self._their_ids.update(note.id for note in loaded.notes)
+        for name in tracked(backup.files, "Merging card files"):
+            if place := self._merge_file(name, backup.read(name)):
+                self._bring_images(name, place)
+
+    def _merge_file(self, name: str, content: bytes) -> Path | None:
+        """Returns the file that has its cards."""
+        landing = self._landings[name]
+        loaded = _loaded(content, landing)
+        if twins := self._ours.files_by_content.get(sha256(content).digest()):
+            self.plan.ids["same"] += [note.id for note in loaded.notes]
+            return landing if landing in twins else twins[0]
+        pairs = [self._ours.pair(note, self._their_ids) for note in loaded.notes]
+        place = self._counterpart(landing, pairs)
+        if place is None and all(pair.verdict == "added" for pair in pairs):
+            # A file that does not parse may be a copy of one of ours.
+            if pairs or not self._ours.has_any(ids_typed_in(content)):
+                place = self._put(self._free(landing), content)
+        elif _arriving(pairs):
+            place = self._bring_cards(content, landing, place, pairs)
+        for pair in pairs:
+            is_refused = place is None and pair.verdict in ("added", "updated")
+            self.plan.ids["conflict" if is_refused else pair.verdict].append(pair.theirs.id)
+        is_whole = place is not None and self.plan.files.get(place) == content
+        is_unsure = loaded.faults or any(pair.verdict == "conflict" for pair in pairs)
+        if (is_unsure and not is_whole) or (place is None and _arriving(pairs)):
+            self._set_aside(name, content)
+        return place or next((pair.ours.path for pair in pairs if pair.ours), None)
+
+    def _counterpart(self, landing: Path, pairs: Sequence[Pair]) -> Path | None:
+        """Our file with most of the same cards, unless the backup has that file as well."""
+        for path, _ in Counter(pair.ours.path for pair in pairs if pair.ours).most_common():
+            if path == landing or path not in self._claimed:
+                return path
+        return landing if landing.is_file() else None
+
+    def _bring_cards(
+        self, content: bytes, landing: Path, place: Path | None, pairs: Sequence[Pair]
+    ) -> Path | None:
+        """Into our file, or failing that a new one. None if neither can be done safely."""
+        for target in (*([place] if place else ()), self._free(landing)):
+            with suppress(SourceError, UnicodeDecodeError, LookupError):
+                theirs = Layout(_text(content), landing)
+                texts = self._texts_with(theirs, target, pairs, is_new=target != place)
+                if self._is_faithful(texts, pairs):
+                    for path, text in texts.items():
+                        self._put(path, content if text == theirs.text else saved_like(path, text))
+                    return target
+        return None
+
+    def _texts_with(
+        self, theirs: Layout, target: Path, pairs: Sequence[Pair], *, is_new: bool
+    ) -> dict[Path, str]:
+        replacing: dict[str, Piece] = {}
+        adding: list[Piece] = []
+        leaving: dict[Path, dict[str, None]] = defaultdict(dict)
+        for note, ours, _ in _arriving(pairs):
+            if ours and ours.path == target:
+                replacing[ours.id] = theirs.piece(note)
+                continue
+            adding.append(theirs.piece(note))
+            if ours:
+                leaving[ours.path][ours.id] = None
+        texts = {p: Layout(self._text_of(p), p).replaced(ids) for p, ids in leaving.items()}
+        if is_new:
+            staying = {p.theirs.id for p in pairs} - {p.theirs.id for p in _arriving(pairs)}
+            return texts | {target: theirs.replaced(dict.fromkeys(staying))}
+        text = self._text_of(target)
+        # Their file is taken whole where it holds all that ours does.
+        whole = texts | {target: theirs.text}
+        has_our_comments = set(_COMMENT.findall(text)) <= set(_COMMENT.findall(theirs.text))
+        if (
+            has_our_comments
+            and not load_text(text, target).faults
+            and self._is_faithful(whole, pairs)
+        ):
+            return whole
+        return texts | {target: with_pieces(text, target, replacing, adding)}
+
+    def _is_faithful(self, texts: dict[Path, str], pairs: Sequence[Pair]) -> bool:
+        """Whether the files would hold the cards that they do now, changed only as planned."""
+        before = [load_text(self._text_of(path), path) for path in texts]
+        after = [load_text(text, path) for path, text in texts.items()]
+        old, new = (
+            Counter((note.id, version_of(note)) for file in files for note in file.notes)
+            for files in (before, after)
+        )
+        old.update((pair.theirs.id, version_of(pair.theirs)) for pair in _arriving(pairs))
+        new.update((pair.ours.id, pair.ours.version) for pair in _arriving(pairs) if pair.ours)
+        return (
+            old == new
+            and all(len(a.faults) == len(b.faults) for a, b in zip(after, before, strict=True))
+            and all(len(text.encode()) <= MAX_FILE_BYTES for text in texts.values())
+        )
+
+    def _bring_images(self, name: str, place: Path) -> None:
+        for image in self._backup.images_by_file.get(name, ()):
+            written = posixpath.relpath(f"/{image}", f"/{posixpath.dirname(name)}")
+            path, content = Path(os.path.normpath(place.parent / written)), self._backup.read(image)
+            ours = self.plan.files.get(path, path.read_bytes() if path.is_file() else None)
+            if ours is None and self._own.holds(path) and self._is_free(path):
+                self._put(path, content)
+                self.plan.images += 1
+            elif ours != content:
+                self._set_aside(image, content)
+
+    def _set_aside(self, name: str, content: bytes) -> None:
+        """Named by content. A card file gets another ending, so that it is never studied."""
+        file = PurePosixPath(name)
+        ending = file.suffix + ".txt" * name.lower().endswith(SUFFIXES)
+        digest = sha256(content).hexdigest()[:8]
+        path = self._home / ASIDE_FOLDER / f"{_portable(file.stem)[:50]}-{digest}{ending}"
+        self.plan.aside[name] = path
+        if not path.exists():
+            self.plan.files[path] = content
+
+    def _landing(self, name: str) -> Path:
+        return self._own.cards.joinpath(*map(_portable, PurePosixPath(name).parts[1:]))
+
+    def _free(self, landing: Path) -> Path:
+        """Itself, or else a numbered name: beside it, or in `cards/` if its folder is a file."""
+        if self._is_free(landing):
+            return landing
+        folder = landing.parent if self._is_free(landing.parent / "\ufffd") else self._own.cards
+        paths = (folder / f"{landing.stem}-{number}{landing.suffix}" for number in count(2))
+        return next(path for path in paths if self._is_free(path) and path not in self._claimed)
+
+    def _is_free(self, path: Path) -> bool:
+        """In any letter case, since many disks do not tell those apart."""
+        key = str(path).casefold()
+        return not (
+            os.path.lexists(path)
+            or not self._planned.isdisjoint((key, key + os.sep))
+            or any(str(up).casefold() in self._planned or up.is_file() for up in path.parents)
+        )
+
+    def _put(self, path: Path, content: bytes) -> Path:
+        self.plan.files[path] = content
+        self._planned.add(str(path).casefold())
+        self._planned.update(str(folder).casefold() + os.sep for folder in path.parents)
+        return path
+
+    def _text_of(self, path: Path) -> str:
+        """As it is planned so far."""
+        return _text(self.plan.files.get(path, path.read_bytes() if path.exists() else b""))
+
+
+def _arriving(pairs: Sequence[Pair]) -> list[Pair]:
+    return [pair for pair in pairs if pair.verdict in ("added", "updated")]
+
+
+def _portable(name: str) -> str:
+    return re.sub(r'[<>:"\\|?*]', "_", name) if os.name == "nt" else name
+
+
+def _text(content: bytes) -> str:
+    return re.sub(r"\r\n?", "\n", content.decode("utf-8-sig"))
+
+
+def _loaded(content: bytes, path: Path) -> CardFile:
+    if len(content) <= MAX_FILE_BYTES:
+        with suppress(UnicodeDecodeError):
+            return load_text(_text(content), path)
+    refused = CardFile(path)
+    refused.report(1, "the file cannot be read")
+    return refused

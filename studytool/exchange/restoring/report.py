@@ -1,0 +1,78 @@
+"""What importing a backup did, or would do."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from studytool.content.markup import printable
+from studytool.content.numbers import counted
+from studytool.exchange.restoring.restore import Restored
+
+NAMES_LISTED = 10
+
+
+def as_data(restored: Restored, *, dry_run: bool) -> dict[str, object]:
+    cards, history, settings = restored.cards, restored.history, restored.settings
+    return {
+        "dry_run": dry_run,
+        "added": len(cards.ids["added"]),
+        "updated": len(cards.ids["updated"]),
+        "unchanged": len(cards.ids["same"]),
+        "newer_here": len(cards.ids["newer here"]),
+        "updated_ids": cards.ids["updated"],
+        "conflicts": cards.ids["conflict"],
+        "set_aside": {name: str(path) for name, path in cards.aside.items()},
+        "images": cards.images,
+        "reviews": history.reviews,
+        "events": history.size,
+        "settings": settings.verdict,
+        "settings_that_differ": settings.differences,
+        "dropped_folders": settings.dropped_folders,
+    }
+
+
+def as_lines(restored: Restored, path: Path, *, dry_run: bool) -> list[str]:
+    backup = f"{path}, a backup of {restored.day}"
+    if not restored.changes_anything:
+        lead = f"There is nothing new in {backup}."
+    else:
+        lead = (
+            f"Nothing was changed. This would come from {backup}:" if dry_run else f"From {backup}:"
+        )
+    lines = [lead, *(f"  {line}" for line in (*_changes(restored), *_remarks(restored)))]
+    return list(map(printable, lines))
+
+
+def _changes(restored: Restored) -> Iterator[str]:
+    cards, history = restored.cards, restored.history
+    if cards.ids["added"]:
+        yield f"{counted(len(cards.ids['added']), 'card')} added"
+    if updated := cards.ids["updated"]:
+        yield f"{counted(len(updated), 'card')} edited there, and updated: {_listed(updated)}"
+    if cards.images:
+        yield f"{counted(cards.images, 'image')} added"
+    if history.size:
+        undos = f", with {counted(history.undos, 'undo')}" * bool(history.undos)
+        yield f"{counted(history.reviews, 'review')} added to the history{undos}"
+    if restored.settings.verdict == "restored":
+        yield "Settings restored"
+
+
+def _remarks(restored: Restored) -> Iterator[str]:
+    cards, settings = restored.cards, restored.settings
+    for folder in settings.dropped_folders:
+        yield f"There is no folder {folder} here, so its cards go under cards/"
+    if settings.differences:
+        yield f"Your settings stay. The backup's differ in: {', '.join(settings.differences)}"
+    if settings.verdict == "unreadable":
+        yield "Your settings stay, since the backup's config.toml has a fault"
+    if newer := cards.ids["newer here"]:
+        yield f"{counted(len(newer), 'card')} newer here, and left alone: {_listed(newer)}"
+    if conflicts := cards.ids["conflict"]:
+        yield f"{counted(len(conflicts), 'card')} not merged, so yours stay: {_listed(conflicts)}"
+    for name, path in cards.aside.items():
+        yield f"To compare by hand, the backup's {name} goes to {path}"
+
+
+def _listed(ids: list[str]) -> str:
+    more = f" and {len(ids) - NAMES_LISTED:,} more" * (len(ids) > NAMES_LISTED)
+    return ", ".join(ids[:NAMES_LISTED]) + more

@@ -1,0 +1,51 @@
+"""Importing a backup: all of it is checked and planned first, and then delivered at once."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+from typing import NamedTuple
+from zipfile import ZipFile
+
+from studytool.collector import collector_paused
+from studytool.exchange.restoring.cards import CardMerge, CardPlan
+from studytool.exchange.restoring.history import Union
+from studytool.exchange.restoring.pairing import OurCards
+from studytool.exchange.restoring.reading import Backup, explaining_damage
+from studytool.exchange.restoring.settings import SettingsPlan, plan_settings
+from studytool.progress import working
+from studytool.store.belongings import Belongings
+from studytool.store.collection import Collection
+from studytool.store.database import OPTIONS
+from studytool.store.delivery import deliver, one_writer
+from studytool.store.rotation import daily_backup
+from studytool.store.settings import CONFIG_FILE
+from studytool.store.versions import Seen
+
+
+class Restored(NamedTuple):
+    day: str
+    cards: CardPlan
+    history: Union
+    settings: SettingsPlan
+    changes_anything: bool
+
+
+def restore(collection: Collection, path: Path, *, dry_run: bool) -> Restored:
+    """Open the collection again afterwards, since its settings may have changed."""
+    home, log = collection.home, collection.log
+    with explaining_damage(path):
+        zipped = ZipFile(path)
+    temporary = closing(sqlite3.connect("", **OPTIONS))
+    with zipped, temporary as db, one_writer(home), working("Importing"), collector_paused():
+        backup = Backup(path, zipped)
+        collection.refresh()
+        history = Union(backup, db, log)
+        settings = plan_settings(home, collection.settings, backup.config)
+        own = Belongings(home, settings.settings)
+        ours = OurCards(own.files, Seen(log.of_kind("versions")), history.seen)
+        cards = CardMerge(backup, home, own, ours).plan
+        files = cards.files | ({home / CONFIG_FILE: settings.content} if settings.content else {})
+        if (files or history.size) and not dry_run:
+            daily_backup(home, collection.settings, collection.today)
+            deliver(collection, files, history.events())
+    return Restored(backup.manifest.day, cards, history, settings, bool(files or history.size))

@@ -1,0 +1,131 @@
+"""Moving cards from one file's text to another's, as typed and with their comments."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import yaml
+
+from studytool.content.card_yaml import (
+    Fields,
+    _end_of,
+    _in_braces,
+    _line_end,
+    _line_start,
+    _spliced,
+    with_cards,
+    with_fields,
+)
+from studytool.content.loading import load_text
+from studytool.content.note import Note
+from studytool.content.yaml_source import Source, line_of
+
+
+class Piece(NamedTuple):
+    note: Note
+    node: yaml.MappingNode
+    typed: str
+    """With no margin, from the comments above it. Empty for a card in a list in brackets."""
+
+
+class Layout:
+    """Where each card of a file that parses begins and ends."""
+
+    def __init__(self, text: str, path: Path) -> None:
+        self.text = text
+        self.notes = load_text(text, path).notes
+        self._nodes: dict[str, yaml.MappingNode] = {}
+        self._in_brackets: set[yaml.Node] = set()
+        self._floors: dict[yaml.Node, int] = {}
+        found = []
+        for document in Source(text).documents():
+            for key, listed in document.value if isinstance(document, yaml.MappingNode) else ():
+                if str(key.value).lower() == "cards" and isinstance(listed, yaml.SequenceNode):
+                    cards = [card for card in listed.value if isinstance(card, yaml.MappingNode)]
+                    ends = [key.end_mark.index, *(_end_of(card, text) for card in cards)]
+                    self._floors |= dict(zip(cards, ends, strict=False))
+                    self._in_brackets.update(cards if listed.flow_style else ())
+                    found += cards
+        named = {(line_of(card), _own_id(card)): card for card in found}
+        for note in reversed(self.notes):
+            self._nodes[note.id] = named[note.line, _bare(note.id)]
+
+    def piece(self, note: Note) -> Piece:
+        node = self._nodes[note.id]
+        if node in self._in_brackets:
+            return Piece(note, node, "")
+        start, end, margin = self._extent(node)
+        rows = self.text[start:end].split("\n")
+        return Piece(note, node, "\n".join(r[:margin].lstrip(" ") + r[margin:] for r in rows))
+
+    def replaced(self, pieces: Mapping[str, Piece | None]) -> str:
+        """By id. None takes a card out. Comments that its replacement lacks are kept above it."""
+        splices = []
+        for note_id, piece in pieces.items():
+            node = self._nodes[note_id]
+            if node in self._in_brackets:
+                start, end = node.start_mark.index, node.end_mark.index
+                following = self.text[end : end + 200]
+                end += (
+                    following.index(",") + 1 if not piece and following.lstrip()[:1] == "," else 0
+                )
+                splices.append((start, end, _in_braces(_plain(piece.node)) if piece else ""))
+                continue
+            start, end, margin = self._extent(node)
+            typed = piece.typed or f"- {_in_braces(_plain(piece.node))}" if piece else ""
+            old = (row.strip() for row in self.text[start : node.start_mark.index].split("\n"))
+            rows = [row for row in old if row.startswith("#") and row not in typed]
+            rows += typed.split("\n") if typed else []
+            splices.append(
+                (start, end + 1, "".join(f"{' ' * margin * bool(r)}{r}\n" for r in rows))
+            )
+        return _spliced(self.text, splices)
+
+    def _extent(self, node: yaml.Node) -> tuple[int, int, int]:
+        """From the comments above its dash to the end of its last line; and the dash's column."""
+        text, floor = self.text, self._floors[node]
+        start = dash = _line_start(text, node.start_mark.index)
+        while dash > floor and not text[dash : _line_end(text, dash)].lstrip().startswith("-"):
+            start = dash = _line_start(text, dash - 1)
+        while start and (above := _line_start(text, start - 1)) > floor:
+            if not text[above:start].lstrip().startswith("#"):
+                break
+            start = above
+        return start, _line_end(text, _end_of(node, text)), text.index("-", dash) - dash
+
+
+def with_pieces(
+    text: str, path: Path, replacing: Mapping[str, Piece], adding: Sequence[Piece]
+) -> str:
+    """Each keeps its topic and tags, whatever the file's own are. The caller checks the result."""
+    stand_ins: dict[str, Piece] = {f"restoring-{n}": piece for n, piece in enumerate(adding)}
+    cards: list[Fields] = [{"id": name, "front": "?", "back": "?"} for name in stand_ins]
+    layout = Layout(with_cards(text, cards) if cards else text, path)
+    added = {n.id: stand_ins[name] for n in layout.notes if (name := _bare(n.id)) in stand_ins}
+    text = layout.replaced({**replacing, **added})
+    wanted = {piece.note.id: piece.note for piece in (*replacing.values(), *adding)}
+    changes: dict[int, Fields] = {}
+    for note in load_text(text, path).notes:
+        own = wanted.get(note.id, note)
+        topic: Fields = {"topic": own.topic} if note.topic != own.topic else {}
+        changes[note.line] = {
+            **topic,
+            **({"tags": own.tags} if set(own.tags) - {*note.tags} else {}),
+        }
+    return with_fields(text, changes) if any(changes.values()) else text
+
+
+def _bare(note_id: str) -> str:
+    return note_id.partition("/")[2]
+
+
+def _own_id(card: yaml.MappingNode) -> str:
+    ids = (value.value for key, value in card.value if str(key.value).lower() == "id")
+    return str(next(ids, "")).strip()
+
+
+def _plain(node: yaml.Node) -> Any:
+    """Of a card that loads, and so is of bounded size."""
+    if isinstance(node, yaml.MappingNode):
+        return {key.value: _plain(value) for key, value in node.value}
+    return list(map(_plain, node.value)) if isinstance(node, yaml.SequenceNode) else node.value

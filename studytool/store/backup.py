@@ -1,0 +1,89 @@
+"""Making a backup. The cache plays no part, and the data folder need not be writable."""
+
+from collections.abc import Callable
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from studytool.content.loading import load_file
+from studytool.content.note import Note
+from studytool.errors import UserError
+from studytool.progress import tracked, working
+from studytool.scheduling.days import Millis, study_day
+from studytool.store.archive import Contents, is_backup, manifest_of, write_backup
+from studytool.store.belongings import Belongings
+from studytool.store.collection import HISTORY_FILE
+from studytool.store.delivery import MANIFEST, settle_if_interrupted
+from studytool.store.log import Log
+from studytool.store.settings import load_settings, missing_folders
+from studytool.store.snapshot import snapshot_of
+from studytool.store.versions import Seen, version_of
+
+
+class Saved(NamedTuple):
+    files: int
+    images: int
+    events: int
+    left_out: list[str]
+
+
+def back_up(home: Path, path: Path, now: Millis) -> Saved:
+    if path.exists() and not is_backup(path):
+        raise UserError(f"{path} is there already, and is not a backup. Choose another name.")
+    if not home.is_dir():
+        raise UserError(f"There is nothing to back up: {home} is not there. Check STUDYTOOL_HOME.")
+    settings, history_path = load_settings(home), home / HISTORY_FILE
+    today = study_day(now, settings.options.day_starts_at)
+    left_out = [str(fault) for fault in missing_folders(home, settings)]
+    if (home / MANIFEST).exists():  # or the history would tell of cards that are not in place
+        with suppress(UserError, OSError), closing(Log(history_path)) as log:
+            settle_if_interrupted(home, log, left_out.append)
+    versions: dict[str, str] = {}
+
+    def notes_in(file: Path) -> list[Note]:
+        notes = load_file(file).notes
+        for note in notes:
+            if note.override or note.id not in versions:
+                versions[note.id] = version_of(note)
+        return notes
+
+    with working("Backing up"), snapshot_of(history_path) as history:
+        old = manifest_of(path)
+        if old and old.events > history.size and not history.follows(0, old.last):
+            raise UserError(
+                f"{path} is a backup with history that is not here. "
+                "Bring that in with `studytool import`, or choose another name."
+            )
+        own = Belongings(home, settings)
+        contents = gathered(own, left_out, notes_in)
+        news = Seen(history.of_kind("versions")).news(versions, now, today)
+        write_backup(path, home, history, contents, today, news)
+    if news:
+        with working("Backing up"), suppress(UserError), closing(Log(history_path)) as log:
+            log.merge(news)
+    return Saved(len(contents.files), len(contents.images), history.size, left_out)
+
+
+def gathered(
+    own: Belongings, left_out: list[str], notes_in: Callable[[Path], list[Note]] | None = None
+) -> Contents:
+    """Adds to `left_out` what cannot be read. Without `notes_in` it is quick and silent."""
+    files, images_by_file = {}, {}
+    images: dict[str, Path] = {}
+
+    def content_of(path: Path, most: int = -1) -> bytes | None:
+        try:
+            with path.open("rb") as file:
+                return file.read(most)
+        except OSError as error:
+            left_out.append(f"{path} cannot be read ({error.strerror})")
+            return None
+
+    for file in tracked(own.files, "Reading card files") if notes_in else own.files:
+        if (content := content_of(file)) is not None:
+            files[name := own.name_of(file)] = file
+            shown = own.images_of(file, content, notes_in(file) if notes_in else ())
+            if readable := {n: path for n, path in shown if content_of(path, 1) is not None}:
+                images |= readable
+                images_by_file[name] = list(readable)
+    return Contents(files, images, images_by_file)

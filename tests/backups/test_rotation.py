@@ -1,0 +1,111 @@
+import shutil
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from datetime import date, timedelta
+
+import pytest
+from backup_support import deck
+from support import PNG
+
+from studytool.errors import UserError
+from studytool.files import draft_of
+from studytool.store import rotation
+from studytool.store.rotation import before_migration, daily_backup, days_kept, latest_backup
+from studytool.store.settings import Settings
+
+
+def dailies(machine):
+    return sorted((machine.home / "backups").glob("daily-*"))
+
+
+def use_for(machine, days):
+    for _ in range(days):
+        machine.clock.advance(days=1)
+        with machine.opened() as collection:
+            collection.record([collection.event("mine/a", "bury")])
+        assert machine.daily()
+
+
+def test_at_most_one_a_day_and_none_without_a_change(laptop, fresh):
+    assert fresh.daily() is None
+    assert laptop.daily().name == "daily-2027-01-04.zip"
+    laptop.change("A a", "Edited")
+    assert laptop.daily() is None
+    laptop.clock.advance(days=1)
+    assert laptop.daily()
+    laptop.clock.advance(days=1)
+    assert laptop.daily() is None
+    fresh.json("import", latest_backup(laptop.home))
+    assert (fresh.cards(), fresh.states()) == (laptop.cards(), laptop.states())
+
+
+def test_the_last_days_and_some_weeks_and_months_are_kept():
+    kept = set()
+    for number in range(400):
+        today = date(2027, 1, 1) + timedelta(number)
+        kept = days_kept({*kept, today})
+        ages = {(today - day).days for day in kept}
+        assert len(kept) <= 17 and set(range(min(7, number))) <= ages
+        assert number < 200 or (max(ages) > 140 and ages & set(range(14, 22)))
+
+
+def test_a_history_deleted_weeks_ago_is_still_recoverable(laptop):
+    use_for(laptop, 12)
+    good, states = dailies(laptop), laptop.states()
+    assert 7 <= len(good) < 12
+    (laptop.home / "history.sqlite3").unlink()
+    laptop.clock.advance(days=1)
+    assert laptop.daily() and latest_backup(laptop.home) == good[-1]
+    use_for(laptop, 25)
+    assert set(good) < set(dailies(laptop)) and len(dailies(laptop)) < len(good) + 13
+    laptop.json("import", good[-1])
+    assert laptop.states()["mine/b"] == states["mine/b"]
+
+
+@pytest.mark.parametrize("size", [0, 5000])
+def test_a_damaged_history_is_not_backed_up_and_the_advice_works(laptop, size):
+    good, states, history = laptop.daily(), laptop.states(), laptop.home / "history.sqlite3"
+    history.write_bytes(history.read_bytes()[:size])
+    with pytest.raises(UserError, match="damaged"):
+        daily_backup(laptop.home, Settings(), 740_000)
+    assert dailies(laptop) == [good] and "damaged" in laptop.run("due").stderr
+    history.rename(laptop.home / "damaged")
+    laptop.json("import", latest_backup(laptop.home))
+    assert laptop.states() == states and not laptop.run("due").stderr
+
+
+def test_two_copies_make_one_backup_and_clear_what_a_kill_left(laptop):
+    (folder := laptop.home / "backups").mkdir()
+    draft_of(folder / "daily-2027-01-03.zip").write_bytes(laptop.backup().read_bytes()[:200])
+    assert latest_backup(laptop.home) is None
+    with ThreadPoolExecutor(4) as pool:
+        made = list(pool.map(lambda _: daily_backup(laptop.home, Settings(), 740_000), range(4)))
+    assert {*folder.iterdir()} == {folder / ".lock", *filter(None, made)}
+    assert made.count(None) == 3
+
+
+def test_large_images_are_left_out_of_a_daily_backup(laptop, fresh, monkeypatch):
+    monkeypatch.setattr(rotation, "MOST_IMAGE_BYTES", len(PNG) - 1)
+    laptop.write(deck("a").replace("A a", "'![](a.png)'"))
+    (laptop.home / "cards/a.png").write_bytes(PNG)
+    assert fresh.json("import", laptop.daily())["images"] == 0
+    assert fresh.take(laptop)["images"] == 1
+
+
+def test_the_copy_before_a_migration_is_whole_and_is_never_replaced(laptop):
+    history, states = laptop.home / "history.sqlite3", laptop.states()
+    with closing(sqlite3.connect(history, isolation_level=None)) as migrating:
+        migrating.execute("BEGIN IMMEDIATE")
+        copy = before_migration(history, 1)
+    use_for(laptop, 9)
+    assert before_migration(history, 1) != copy
+    shutil.copy(copy, history)
+    assert laptop.states() == states
+
+
+def test_a_backup_that_cannot_be_made_says_so(laptop):
+    (laptop.home / "backups").write_text("in the way")
+    for make in (laptop.daily, lambda: before_migration(laptop.home / "history.sqlite3", 1)):
+        with pytest.raises(UserError, match="No backup could be made"):
+            make()
