@@ -36,6 +36,9 @@ async def main(home: Path) -> None:
             slip = total.written(total.named_mistakes[-1].value)
             await pilot.press(*cut.answer, "enter", *slip, "enter")
             save(pilot, "review")
+            await pilot.press("q", "b", *"gini")
+            await pilot.pause(0.3)
+            save(pilot, "browser")
 
 
 if __name__ == "__main__":

@@ -8,7 +8,8 @@ import click
 
 from studytool.authoring.adding import DEFAULT_DECK, DEFAULT_TOPIC, NewCard, add_card
 from studytool.authoring.checking import note_faults
-from studytool.cli.common import json_option, opened, print_json, say
+from studytool.cli.common import opened, print_json, say
+from studytool.cli.options import json_option
 from studytool.content.typed_lists import names_in
 from studytool.errors import UserError
 

@@ -4,7 +4,8 @@ import click
 
 from studytool.authoring.mending import attach_history
 from studytool.cli import completers
-from studytool.cli.common import json_option, opened, print_json
+from studytool.cli.common import opened, print_json
+from studytool.cli.options import json_option
 from studytool.content.numbers import counted
 from studytool.errors import UserError
 from studytool.scheduling.days import date_of

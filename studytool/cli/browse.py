@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from studytool.cli.common import scope_options
+from studytool.cli.options import scope_options
 from studytool.cli.screens import has_terminal, run_app
 from studytool.errors import UserError
 

@@ -9,7 +9,8 @@ import click
 from studytool.authoring.checking import check_files
 from studytool.authoring.mending import give_ids
 from studytool.cli.attach import listed, orphans_of
-from studytool.cli.common import json_option, print_json, say
+from studytool.cli.common import print_json, say
+from studytool.cli.options import json_option
 from studytool.content.numbers import counted
 from studytool.errors import UserError
 from studytool.store.card_files import card_files
@@ -28,6 +29,8 @@ ORPHANS_LISTED = 10
 def command(paths: Sequence[Path], fix: bool, as_json: bool) -> None:
     """Report faults in card files: all of yours, or those under each PATH."""
     with open_collection() as collection:
+        for notice in collection.notices:
+            say(notice)
         folders = [*collection.folders, *filter(Path.is_dir, paths)]
         files = _named(paths) if paths else list(map(Path, card_files(folders)))
         for path, count in give_ids(collection, files).items() if fix else ():

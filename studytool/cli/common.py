@@ -1,35 +1,17 @@
-"""Options and habits that the commands share."""
+"""Opening the collection for a command, and printing."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
-from typing import Any, TypeVar
 
 import click
 
-from studytool.errors import UserError
+from studytool.cli.options import json_option as json_option
 from studytool.store.catalogue import Scope
 from studytool.store.collection import CacheRebuilt, Collection, open_collection
 
-Command = TypeVar("Command", bound=Callable[..., Any])
 FAULTS_LISTED = 5
 PRINTS_AS_IT_READS = ("list",)
-
-json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-level_option = click.option(
-    "--level", type=click.IntRange(1, 3), default=1, help="How hard a problem is (default 1)."
-)
-
-
-def scope_options(command: Command) -> Command:
-    for name in ("topic", "deck"):
-        help_text = f"Only this {name}. May be repeated."
-        option = click.option(
-            f"--{name}", f"{name}s", multiple=True, metavar="NAME", help=help_text
-        )
-        command = option(command)
-    return command
 
 
 @contextmanager
@@ -65,14 +47,6 @@ def _again_after_a_rebuild() -> Iterator[None]:
         context.meta["ran again"] = True
         context.invoke(context.command, **context.params)
         context.exit()
-
-
-def html_path(context: click.Context, parameter: click.Parameter, typed: str | None) -> Path | None:
-    """Refuses any other ending, so that a slip cannot overwrite a student's data."""
-    path = None if typed is None else Path(typed)
-    if path and path.suffix.lower() not in (".html", ".htm"):
-        raise UserError(f"The page's name must end in .html: try {path.stem or 'page'}.html.")
-    return path
 
 
 def say(message: str) -> None:

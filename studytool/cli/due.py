@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import click
 
-from studytool.cli.common import json_option, opened, print_json, scope_options
+from studytool.cli.common import opened, print_json
+from studytool.cli.options import json_option, scope_options
 
 
 @click.command("due")
@@ -13,7 +14,7 @@ from studytool.cli.common import json_option, opened, print_json, scope_options
 def command(decks: Sequence[str], topics: Sequence[str], as_json: bool) -> None:
     """Count what is left for today, within the daily limits."""
     with opened(decks, topics) as (collection, scope):
-        counts = collection.agenda(scope).counts()
+        counts = collection.counts(scope)
     if as_json:
         print_json({"due": counts.due, "new": counts.new, **counts._asdict()})
     else:

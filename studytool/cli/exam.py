@@ -5,15 +5,8 @@ from pathlib import Path
 
 import click
 
-from studytool.cli.common import (
-    html_path,
-    json_option,
-    opened,
-    print_json,
-    say,
-    scope_options,
-    text_width,
-)
+from studytool.cli.common import opened, print_json, say, text_width
+from studytool.cli.options import html_path, json_option, scope_options
 from studytool.errors import UserError
 from studytool.files import write_atomically
 from studytool.scheduling.days import date_of

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import click
 
-from studytool.cli.common import opened, say, scope_options
+from studytool.cli.common import opened, say
+from studytool.cli.options import scope_options
 from studytool.content.numbers import counted
 from studytool.errors import UserError
 from studytool.exchange.anki_export import export_package

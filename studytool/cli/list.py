@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 import click
 
-from studytool.cli.common import json_option, opened, print_json, say, scope_options, text_width
+from studytool.cli.common import opened, print_json, say, text_width
+from studytool.cli.options import json_option, scope_options
 from studytool.scheduling.days import date_of
 from studytool.store.catalogue import Catalogue
 from studytool.store.query import Term, terms_in

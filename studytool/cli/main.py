@@ -1,6 +1,7 @@
 """The `studytool` command."""
 
 import gc
+import os
 import sys
 from contextlib import nullcontext
 from importlib import import_module
@@ -8,6 +9,7 @@ from importlib import import_module
 import click
 
 from studytool import __version__
+from studytool.cli.options import scope_options
 from studytool.errors import UserError
 from studytool.progress import shown_by
 
@@ -27,9 +29,11 @@ COMMANDS = (
     "attach",
     "schema",
     "import",
+    "backup",
     "unsuspend",
     "export",
     "solve",
+    "completion",
 )
 
 
@@ -67,8 +71,7 @@ class _LazyGroup(click.Group):
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, prog_name="studytool", message="%(prog)s %(version)s")
-@click.option("--deck", "decks", multiple=True, metavar="NAME", help="Only this deck.")
-@click.option("--topic", "topics", multiple=True, metavar="NAME", help="Only this topic.")
+@scope_options
 @click.pass_context
 def studytool(context: click.Context, decks: tuple[str, ...], topics: tuple[str, ...]) -> None:
     """Learn decision trees. With no command, opens the Today screen.
@@ -88,8 +91,10 @@ def studytool(context: click.Context, decks: tuple[str, ...], topics: tuple[str,
 
 
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if hasattr(stream, "reconfigure"):
+    for name in ("stdout", "stderr"):
+        if (stream := getattr(sys, name)) is None:  # closed by the caller
+            setattr(sys, name, open(os.devnull, "w", encoding="utf-8"))  # noqa: PTH123, SIM115
+        elif hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8")  # maths, even through a pipe on Windows
     try:
         studytool(prog_name="studytool")

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import click
 
 from studytool.cli import completers
-from studytool.cli.common import json_option, level_option, opened, print_json
+from studytool.cli.common import opened, print_json
+from studytool.cli.options import json_option, level_option
 from studytool.content.numbers import counted
 from studytool.content.parts import Verdict
 from studytool.content.quizzes import generator_of

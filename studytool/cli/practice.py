@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import click
 
 from studytool.cli import completers
-from studytool.cli.common import scope_options
+from studytool.cli.options import scope_options
 from studytool.cli.screens import run_app
 from studytool.errors import UserError
 from studytool.store.catalogue import Scope

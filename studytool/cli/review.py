@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import click
 
-from studytool.cli.common import scope_options
+from studytool.cli.options import scope_options
 from studytool.cli.screens import run_app
 from studytool.study.review import ReviewSession
 

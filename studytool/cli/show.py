@@ -6,7 +6,8 @@ from typing import Any
 import click
 
 from studytool.cli import completers
-from studytool.cli.common import json_option, level_option, opened, print_json, text_width
+from studytool.cli.common import opened, print_json, text_width
+from studytool.cli.options import json_option, level_option
 from studytool.content.blocks import Block, Heading
 from studytool.content.faces import concept_sides, solution, whole_question
 from studytool.content.note import Card

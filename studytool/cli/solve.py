@@ -7,7 +7,8 @@ from typing import Any
 
 import click
 
-from studytool.cli.common import html_path, json_option, say, text_width
+from studytool.cli.common import say, text_width
+from studytool.cli.options import html_path, json_option
 from studytool.content.markup import printable
 from studytool.content.typed_lists import names_in
 from studytool.content.typed_numbers import Unreadable, read_number

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import click
 
-from studytool.cli.common import json_option, opened, print_json, scope_options, text_width
+from studytool.cli.common import opened, print_json, text_width
+from studytool.cli.options import json_option, scope_options
 from studytool.study.readiness import Progress
 
 

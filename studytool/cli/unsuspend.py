@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import click
 
 from studytool.cli import completers
-from studytool.cli.common import opened, scope_options
+from studytool.cli.common import opened
+from studytool.cli.options import scope_options
 from studytool.content.numbers import counted
 from studytool.errors import UserError
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 # Unicode noncharacters carry structure through Markdown. `printable` keeps them out of user text.
 EMPHASIS_ON, EMPHASIS_OFF, PLACEHOLDER, CLOZE_OPEN, CLOZE_HINT, CLOZE_CLOSE, CLOZE_BODY = map(
@@ -27,8 +27,7 @@ _SPANS = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Span:
+class Span(NamedTuple):
     start: int
     end: int
     latex: str | None
@@ -55,7 +54,7 @@ def spans(text: str) -> Iterator[Span]:
 
 def printable(text: str) -> str:
     """Text that cannot act on a terminal or split an Anki field."""
-    return CONTROL.sub("\ufffd", text)
+    return text if text.isprintable() else CONTROL.sub("\ufffd", text)
 
 
 def printable_with_marks(text: str) -> str:

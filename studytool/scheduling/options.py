@@ -1,10 +1,9 @@
 """What a student can tune about scheduling."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 
-@dataclass(frozen=True)
-class Options:
+class Options(NamedTuple):
     new_cards_per_day: int = 20
     new_skills_per_day: int = 3
     reviews_per_day: int = 200

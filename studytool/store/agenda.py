@@ -98,6 +98,22 @@ class Agenda:
     def counts(self) -> Counts:
         return Counts.of(self.queue(), len(self.on_steps()))
 
+    def covers(self, card_id: str) -> bool:
+        """Whether an exam's plan decides when the card comes."""
+        return False
+
+    def seconds_left(self) -> float | None:
+        """None where the day is limited by cards, not by time."""
+        return None
+
+    def opener(self) -> Entry | None:
+        """A first card that can be shown before the queue is made, where that is slow."""
+        return None
+
+    def has_drifted(self, queue: Sequence[Entry]) -> bool:
+        """Whether what is left of a queue should be made again."""
+        return False
+
     def still_holds(self, entry: Entry) -> bool:
         """False once another copy of the program has dealt with the card or with a sibling."""
         waiting = self._entries(f"id = ? AND (phase = 'new' OR {self._due})", entry.id)

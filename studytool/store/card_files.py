@@ -8,7 +8,7 @@ from pathlib import Path
 
 from studytool.content.note import Note
 
-_DIGITS = re.compile(r"\d+")
+_DIGITS = re.compile(r"(\d+)")
 SUFFIXES = (".yaml", ".yml")
 
 
@@ -31,13 +31,18 @@ def card_files(folders: Iterable[Path]) -> dict[str, str]:
 
 def _walk(folder: str, key: str, visited: set[str]) -> Iterator[tuple[str, str]]:
     # Plain strings: this runs at every start, and pathlib takes 30 ms over 1,000 files.
-    if folder in visited or not os.access(folder, os.R_OK) or not Path(folder).is_dir():
+    if folder in visited or not os.path.isdir(folder):  # noqa: PTH112
+        return
+    if not os.access(folder, os.R_OK | os.X_OK):
+        yield key, folder  # for the loader to report
         return
     visited.add(folder)
     for entry in list(os.scandir(folder)):
         if entry.name.startswith("."):  # editors' lock files, macOS's ._ files, .git
             continue
-        name = _DIGITS.sub(lambda number: number[0].zfill(9), entry.name.casefold())
+        pieces = _DIGITS.split(entry.name.casefold())
+        pieces[1::2] = [number.zfill(9) for number in pieces[1::2]]
+        name = "".join(pieces)
         path = os.path.realpath(entry) if entry.is_symlink() else entry.path
         if entry.is_dir():
             yield from _walk(path, f"{key}/{name}", visited)

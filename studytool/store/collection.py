@@ -18,7 +18,7 @@ from studytool.scheduling.exam import Exam
 from studytool.scheduling.memory import Grade, MemoryModel
 from studytool.scheduling.state import CardState, Outcome
 from studytool.store import activity, indexing, progress, replaying
-from studytool.store.agenda import Agenda
+from studytool.store.agenda import Agenda, Counts
 from studytool.store.cache import Cache
 from studytool.store.card_files import card_files
 from studytool.store.catalogue import EVERYTHING, Catalogue, Scope
@@ -39,6 +39,7 @@ from studytool.store.settings import (
 
 HISTORY_FILE = "history.sqlite3"
 CACHE_FILE = "cache.sqlite3"
+COUNTS = "counts"
 RECOVERIES = 3  # enough for a cache that is damaged, on a disk that then fills
 Clock = Callable[[], Millis]
 
@@ -92,6 +93,19 @@ class Collection:
         if exam := self._exam_on(day):
             return Revision(db, options, day, scope, exam, self.model)
         return Agenda(db, options, day, scope)
+
+    def counts(self, scope: Scope = EVERYTHING) -> Counts:
+        """What is left of today. An exam's plan takes a while, so its counts are remembered."""
+        agenda = self.agenda(scope)
+        if not isinstance(agenda, Revision):
+            return agenda.counts()
+        basis = repr((self._cache.fact("replayed"), agenda.today, scope, self.settings.options))
+        known, _, figures = self._cache.fact(COUNTS).rpartition("\n")
+        if known == basis:
+            return Counts(*map(int, figures.split()))
+        counts = agenda.counts()
+        self._cache.jot(COUNTS, f"{basis}\n{' '.join(map(str, counts))}")
+        return counts
 
     def moment_after(self, state: CardState) -> tuple[Millis, Day]:
         """When a review made now is dated: never before the card's last, whatever the clock."""
@@ -189,6 +203,7 @@ class Collection:
                 # Listed again, or a file that another copy added during the wait would be dropped.
                 renamed = indexing.reindex(self.db, card_files(self.folders))
                 replaying.catch_up(self._cache, self.log, self.model, also=renamed)
+                self._cache.set_fact(COUNTS, "")
         self._take_in_events()
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sqlite3
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from studytool.collector import collector_paused
@@ -98,6 +99,10 @@ class Revision(Agenda):
             if entry and not entry.waits_for and not self._has_sibling_today(entry):
                 return entry
         return None
+
+    def has_drifted(self, queue: Sequence[Entry]) -> bool:
+        """A plan rests on expected times, so it is remade as the real ones come in."""
+        return (bool(queue) and self.covers(queue[0].id)) != (self.seconds_left() > 0)
 
     def still_holds(self, entry: Entry) -> bool:
         if not self.covers(entry.id):

@@ -2,11 +2,9 @@
 
 import os
 import re
-import tomllib
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from studytool.content.fault import Fault
 from studytool.errors import UserError
@@ -20,9 +18,8 @@ TEMPLATE = Path(__file__).with_name(CONFIG_FILE)
 SECONDS = {"s": 1, "m": 60, "h": 3600}
 
 
-@dataclass(frozen=True)
-class Settings:
-    options: Options = field(default_factory=Options)
+class Settings(NamedTuple):
+    options: Options = Options()
     card_folders: tuple[Path, ...] = ()
     theme: str = "dark"
 
@@ -38,7 +35,12 @@ def home_folder() -> Path:
 def load_settings(home: Path) -> Settings:
     path = home / CONFIG_FILE
     try:
-        typed = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        text = path.read_text(encoding="utf-8-sig")
+        if all(line[:1] in ("", "#") for line in text.split("\n")):
+            return Settings()  # as the template is, and the parser would delay every start
+        import tomllib
+
+        typed = tomllib.loads(text)
     except FileNotFoundError:
         return Settings()
     except (ValueError, RecursionError) as error:
@@ -55,7 +57,7 @@ def load_settings(home: Path) -> Settings:
         except ValueError as wanted:
             raise UserError(f"{path}: {key} must be {wanted}, not {value!r}.") from None
     folders = tuple(home / Path(name).expanduser() for name in values.pop("card_folders", ()))
-    theme = values.pop("theme", Settings.theme)
+    theme = values.pop("theme", Settings().theme)
     return Settings(Options(**values), folders, theme)
 
 

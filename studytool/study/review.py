@@ -13,7 +13,6 @@ from studytool.scheduling.state import CardState
 from studytool.store.agenda import Counts
 from studytool.store.catalogue import EVERYTHING, Scope
 from studytool.store.collection import Collection
-from studytool.store.revision import Revision
 from studytool.study.sitting import Action, Sitting, random_seed
 
 if TYPE_CHECKING:
@@ -37,7 +36,7 @@ class ReviewSession(Sitting):
         self._queue: list[Entry] = []
         self._earlier_queues: list[list[Entry]] = []
         self._agenda = collection.agenda(scope)
-        opener = self._agenda.opener() if isinstance(self._agenda, Revision) else None
+        opener = self._agenda.opener()
         self.is_planning = opener is not None
         """The exam plan waits until the first card is on the screen."""
         if opener:
@@ -49,7 +48,7 @@ class ReviewSession(Sitting):
     @property
     def seconds_left(self) -> float | None:
         """Of the day's time for the exam, if one is coming."""
-        return self._agenda.seconds_left() if isinstance(self._agenda, Revision) else None
+        return self._agenda.seconds_left()
 
     @property
     def counts(self) -> Counts:
@@ -79,7 +78,8 @@ class ReviewSession(Sitting):
         if (
             event.kind != "review"
             or self.collection.today != self._agenda.today
-            or self._plan_has_drifted()
+            or self.is_planning
+            or self._agenda.has_drifted(self._queue)
         ):
             self._plan()
         self._show_next()
@@ -90,14 +90,7 @@ class ReviewSession(Sitting):
 
     def _took_back(self, action: Action) -> None:
         self._queue, self._on_steps = self._earlier_queues.pop(), self._steps()
-        self.is_planning = isinstance(self._agenda, Revision)
-
-    def _plan_has_drifted(self) -> bool:
-        """A plan rests on expected times, so it is remade as the real ones come in."""
-        if not isinstance(self._agenda, Revision):
-            return False
-        has_more = bool(self._queue) and self._agenda.covers(self._queue[0].id)
-        return self.is_planning or has_more != (self._agenda.seconds_left() > 0)
+        self.is_planning = self.seconds_left is not None
 
     def _plan(self) -> None:
         self.is_planning = False

@@ -6,7 +6,7 @@ import random
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from studytool.content.note import Card
 from studytool.errors import UserError
@@ -16,7 +16,6 @@ from studytool.scheduling.state import CardState, Outcome, Review
 from studytool.store.catalogue import EVERYTHING, Scope
 from studytool.store.collection import Collection
 from studytool.store.events import Event, Kind, review_event, undo_event
-from studytool.store.revision import Revision
 
 if TYPE_CHECKING:  # the code for problems is loaded when one is drawn
     from studytool.study.attempt import Attempt
@@ -49,8 +48,7 @@ class Turn:
         return None if self.is_answered or is_hidden else self.attempt
 
 
-@dataclass(frozen=True)
-class Action:
+class Action(NamedTuple):
     """Something done in this sitting."""
 
     event: Event
@@ -96,8 +94,7 @@ class Sitting(ABC):
     @property
     def is_planned(self) -> bool:
         """Whether the exam plan, and not the grade's interval, decides when this card returns."""
-        agenda = self.collection.agenda()
-        return isinstance(agenda, Revision) and agenda.covers(self._current.card.id)
+        return self.collection.agenda().covers(self._current.card.id)
 
     def outcomes(self) -> dict[Grade, Outcome]:
         """What each grade would do. What is shown is what `grade` then records."""

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from studytool.content.note import Card
 from studytool.content.numbers import counted
@@ -11,8 +11,7 @@ from studytool.store.events import review_in
 from studytool.study.sitting import Action
 
 
-@dataclass(frozen=True)
-class Summary:
+class Summary(NamedTuple):
     grades: Counter[Grade]
     cards: int
     seconds: int

@@ -97,7 +97,7 @@ class TodayScreen(BaseScreen):
     def _introduction(self) -> list[RenderableType]:
         collection = self.study.collection
         agenda = collection.agenda(self._scope)
-        counts, faults = agenda.counts(), collection.faults()
+        counts, faults = collection.counts(self._scope), collection.faults()
         figures = (
             (counts.due, "due"),
             (counts.new_cards, "new card" + "s" * (counts.new_cards != 1)),

@@ -256,3 +256,18 @@ def test_the_plan_beats_plain_fsrs_in_simulation(monkeypatch):
 
     assert simulation.ratios(simulation.Student(), 150, 30, 1200)[0] > 2.2
     assert simulation.ratios(simulation.Student(simulation.STEEP), 600, 14, 1200)[0] > 1
+
+
+def test_the_remembered_counts_follow_reviews_cards_and_days(home, clock):
+    write_cards(home, "a", "b")
+    with open_collection(home, clock) as collection:
+        set_exam(collection, "in 2 days", 30, collection.catalogue.scope(["mine"]))
+        for change in (
+            lambda: None,
+            lambda: answer(session_on(collection), Grade.EASY),
+            lambda: write_cards(home, *"abcdef"),
+            lambda: clock.advance(days=1),
+        ):
+            change()
+            collection.refresh()
+            assert collection.counts() == collection.counts() == collection.agenda().counts()

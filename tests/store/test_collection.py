@@ -141,7 +141,7 @@ def test_copies_started_together_on_a_new_folder_all_work():
 def test_the_template_shows_the_real_defaults(home):
     lines = [line[2:] for line in TEMPLATE.read_text().split("\n") if " = " in line]
     write(home, "config.toml", "\n".join(lines))
-    assert len(lines) == len(vars(Options())) + 2
+    assert len(lines) == len(Options()._asdict()) + 2
     assert load_settings(home) == Settings()
 
 
