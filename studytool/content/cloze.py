@@ -66,6 +66,7 @@ def _deletions(parent: Deletion) -> Iterator[Deletion]:
             yield from _deletions(piece)
 
 
+@lru_cache(maxsize=4)  # asked for each side of each card, and a text may make hundreds
 def _parse(text: str) -> Deletion:
     """Braces are counted, so the `}}` that ends a nested fraction does not end the deletion."""
     holder = {at: span for span in spans(text) for at in range(span.start, span.end)}

@@ -34,7 +34,7 @@ Formula = Callable[[Span], str]
 
 
 def mathjax(span: Span) -> str:
-    latex = escape(re.sub(r"\s*\n\s*", " ", span.latex or ""), quote=False)
+    latex = escape(re.sub(r"(?<!\s)\s*\n\s*", " ", span.latex or ""), quote=False)
     return rf"\[{latex}\]" if span.display else rf"\({latex}\)"
 
 

@@ -1,6 +1,7 @@
 """Columns in the terminal."""
 
 from collections.abc import Collection, Sequence
+from typing import cast
 
 from rich import box
 from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
@@ -9,15 +10,31 @@ from rich.segment import Segment
 from rich.table import Table
 from rich.text import Text
 
+_NARROWEST_COLUMN = 3
+"""One character, and the gap to the next."""
 _NARROWEST_ITEM = 4
 """With less room than this beside its marker, an item goes under it."""
 _RULED_HEADER = box.Box("    \n    \n ── \n    \n    \n    \n    \n    \n")
 
 
+class _WholeTable(Table):
+    """Rich drops the columns that do not fit. Here each row becomes a list instead."""
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        if options.max_width >= _NARROWEST_COLUMN * len(self.columns):
+            yield from super().__rich_console__(console, options)
+            return
+        names = [Text.assemble(cast(Text, column.header), style="muted") for column in self.columns]
+        rows = list(zip(*(column.cells for column in self.columns), strict=True))
+        for index, cells in enumerate(rows or [(Text(),) * len(names)]):
+            yield from [Text()] * bool(index)
+            yield hanging(list(zip(names, cells, strict=True)))
+
+
 def table(
     header: Sequence[Text], rows: Sequence[Sequence[RenderableType]], numeric: Collection[int] = ()
 ) -> Table:
-    drawn = Table(
+    drawn = _WholeTable(
         box=_RULED_HEADER,
         show_header=bool(header),
         show_edge=False,

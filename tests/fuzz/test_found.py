@@ -40,6 +40,13 @@ def test_a_huge_table_is_shown_as_typed(columns, rows, is_table):
     assert page.count("x") == rows
 
 
+@pytest.mark.parametrize("columns", range(10, 18))
+@pytest.mark.parametrize("cell", ["x", "xxx"])
+def test_a_table_keeps_every_column_in_a_narrow_window(columns, cell):
+    shown = plain_text(["\n".join(f"|{text}" * columns for text in ("ab", "-", cell))], 40)
+    assert (shown.count("b"), shown.count("x")) == (columns, columns * len(cell))
+
+
 def test_macros_are_not_expanded():
     latex = r"\newcommand{\a}[1]{{#1#1}}" + r"\a{" * 40 + "x" + "}" * 40
     assert to_unicode(latex) == latex
@@ -49,6 +56,11 @@ def test_macros_are_not_expanded():
 def test_long_rows_of_maths_keep_their_signs_and_gaps():
     assert to_unicode("|-x|-" * 2000 + "1") == "|−x| − " * 2000 + "1"
     assert to_unicode(r"x_b y \text{" + "_" * 19_000 + "(}z") == "x_b y" + "_" * 19_000 + "(z"
+
+
+def test_only_line_breaks_in_maths_are_closed_up():
+    gap = " " * 19_000
+    assert text_html(f"$$a{gap}b \n c$$") == rf"<p>\[a{gap}b c\]</p>"
 
 
 def test_chains_of_comparisons_within_chains_are_refused():
