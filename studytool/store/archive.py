@@ -23,6 +23,8 @@ HISTORY = "history.jsonl"
 IMAGE_LIST = "images.json"
 MAX_FILES = 500_000
 MAX_UNPACKED_BYTES = 4_000_000_000
+MAX_PIECE_BYTES = 200_000_000
+"""Of one file, or one event."""
 MAX_MANIFEST_BYTES = 100_000
 
 
@@ -108,4 +110,7 @@ def excess_in(zipped: ZipFile) -> str:
         return f"over {MAX_FILES:,} files"
     if sum(entry.file_size for entry in zipped.infolist()) > MAX_UNPACKED_BYTES:
         return f"over {MAX_UNPACKED_BYTES // 10**9} GB"
+    for entry in zipped.infolist():
+        if entry.filename != HISTORY and entry.file_size > MAX_PIECE_BYTES:
+            return f"a file of over {MAX_PIECE_BYTES // 10**6} MB, {entry.filename!r}"
     return ""

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, nullcontext, suppress
 from datetime import date
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -38,9 +39,8 @@ def before_migration(history_path: Path, version: int) -> Path:
     """A copy of the file as it is, which the older studytool can open. It is kept for good."""
     folder = history_path.parent / FOLDER
     with _alone_in(folder), working("Backing up"):
-        earlier = len(list(folder.glob(f"history-format-{version}-*")))
-        while (path := folder / f"history-format-{version}-{earlier + 1}.sqlite3").exists():
-            earlier += 1
+        paths = (folder / f"history-format-{version}-{number}.sqlite3" for number in count(1))
+        path = next(path for path in paths if not path.exists())
         draft = draft_of(path)
         with closing(reader(history_path)) as history, closing(connect(draft)) as copy:
             history.backup(copy)
@@ -76,23 +76,19 @@ def _made(path: Path, home: Path, settings: Settings, today: Day) -> Path | None
     from studytool.store.snapshot import snapshot_of
     from studytool.store.versions import digest_of
 
-    with snapshot_of(home / HISTORY_FILE) as history:
-        own = Belongings(home, settings)
-        if not (history.size or own.files):
+    with _alone_in(path.parent), snapshot_of(home / HISTORY_FILE) as history:
+        contents = gathered(Belongings(home, settings), [])
+        if path.exists() or not (history.size or contents.files):
             return None
-        with _alone_in(path.parent):
-            contents = gathered(own, [])
-            sources = [home / CONFIG_FILE, *own.files, *contents.images.values()]
-            state = digest_of(
-                [history.size, history.last, [(str(s), stamp_of(s)) for s in sources]]
-            )
-            latest = map(manifest_of, list(_dailies(path.parent).values())[-1:])
-            if path.exists() or any(found and found.state == state for found in latest):
-                return None
-            if sum(image.stat().st_size for image in contents.images.values()) > MOST_IMAGE_BYTES:
-                contents = contents._replace(images={}, images_by_file={})
-            write_backup(path, home, history, contents, today, state=state)
-            _rotate(path, history)
+        sources = [home / CONFIG_FILE, *contents.files.values(), *contents.images.values()]
+        state = digest_of([history.size, history.last, [(str(s), stamp_of(s)) for s in sources]])
+        latest = map(manifest_of, list(_dailies(path.parent).values())[-1:])
+        if any(found and found.state == state for found in latest):
+            return None
+        if sum(image.stat().st_size for image in contents.images.values()) > MOST_IMAGE_BYTES:
+            contents = contents._replace(images={}, images_by_file={})
+        write_backup(path, home, history, contents, today, state=state)
+        _rotate(path, history)
     return path
 
 
@@ -129,5 +125,5 @@ def _alone_in(folder: Path) -> Iterator[None]:
             finally:
                 for draft in folder.glob(f".*{DRAFT_SUFFIX}*"):  # those of a killed backup too
                     draft.unlink()
-    except (OSError, sqlite3.OperationalError) as error:
+    except (OSError, sqlite3.Error) as error:
         raise UserError(f"No backup could be made in {folder}: {error}. {advice(error)}") from None

@@ -5,7 +5,15 @@ import zlib
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipInfo
 
-ZIP_DAMAGE = (BadZipFile, EOFError, NotImplementedError, ValueError, RecursionError, zlib.error)
+ZIP_DAMAGE = (
+    BadZipFile,
+    EOFError,
+    NotImplementedError,
+    ValueError,
+    RecursionError,
+    OverflowError,
+    zlib.error,
+)
 
 
 def first_entry(path: Path) -> bytes:

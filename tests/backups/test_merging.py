@@ -209,3 +209,10 @@ def test_no_edit_is_lost_whatever_both_sides_did(tmp_path_factory, no_built_in_d
                 editor.home.name if editor else None if done == ["delete"] * 2 else f"A {id_}"
             )
             assert cards.get(f"mine/{id_}") == expected
+
+
+def test_a_card_that_holds_itself_does_not_stop_the_others(laptop, desktop):
+    desktop.write(f"{desktop.text()}  - &loop\n    id: loop\n    back: *loop\n{card('new')}")
+    report = laptop.take(desktop)
+    assert (report["added"], list(report["set_aside"])) == (1, ["cards/mine.yaml"])
+    assert laptop.text() == deck("a", "b", "c", "new")

@@ -86,7 +86,7 @@ class CardMerge:
     ) -> Path | None:
         """Into our file, or failing that a new one. None if neither can be done safely."""
         for target in (*([place] if place else ()), self._free(landing)):
-            with suppress(SourceError, UnicodeDecodeError, LookupError):
+            with suppress(SourceError, ValueError, LookupError):
                 theirs = Layout(_text(content), landing)
                 texts = self._texts_with(theirs, target, pairs, is_new=target != place)
                 if self._is_faithful(texts, pairs):

@@ -28,6 +28,10 @@ class Pair(NamedTuple):
     verdict: Verdict
 
 
+def bare(note_id: str) -> str:
+    return note_id.partition("/")[2]
+
+
 def ids_typed_in(content: bytes) -> set[str]:
     """Without their deck. For a file that does not load whole."""
     return {found.decode(errors="replace").strip() for found in _TYPED_ID.findall(content)}
@@ -39,6 +43,7 @@ class OurCards:
         self._by_id: dict[str, Mine] = {}
         self._by_former_id: dict[str, Mine] = {}
         self._versions: set[tuple[str, str]] = set()
+        self._bare_ids: set[str] = set()
         self._unreadable_ids: set[str] = set()
         self.files_by_content: dict[bytes, list[Path]] = {}
         for path in tracked(files, "Reading card files"):
@@ -48,7 +53,7 @@ class OurCards:
         version = version_of(note)
         ours = self._by_id.get(note.id) or self._renamed(note, their_ids)
         if ours is None:
-            is_broken_here = note.id.partition("/")[2] in self._unreadable_ids
+            is_broken_here = bare(note.id) in self._unreadable_ids
             return Pair(note, None, "conflict" if is_broken_here else "added")
         if (note.id, version) in self._versions:
             return Pair(note, ours, "same")
@@ -63,8 +68,7 @@ class OurCards:
         return Pair(note, ours, "updated" if ours_is_old else "newer here")
 
     def has_any(self, bare_ids: set[str]) -> bool:
-        known = (note_id.partition("/")[2] for note_id in self._by_id)
-        return not (bare_ids.isdisjoint(known) and bare_ids.isdisjoint(self._unreadable_ids))
+        return not self._bare_ids.isdisjoint(bare_ids)
 
     def _renamed(self, note: Note, their_ids: Container[str]) -> Mine | None:
         """Here, there or on both sides. A card that they have besides is another card."""
@@ -85,6 +89,7 @@ class OurCards:
             self._by_former_id |= dict.fromkeys(note.was, mine)
         content = path.read_bytes()
         self.files_by_content.setdefault(sha256(content).digest(), []).append(path)
-        if loaded.faults:
-            loaded_ids = {note.id.partition("/")[2] for note in loaded.notes}
-            self._unreadable_ids |= ids_typed_in(content) - loaded_ids
+        loaded_ids = {bare(note.id) for note in loaded.notes}
+        unreadable = ids_typed_in(content) - loaded_ids if loaded.faults else set()
+        self._unreadable_ids |= unreadable
+        self._bare_ids |= loaded_ids | unreadable

@@ -17,8 +17,6 @@ from studytool.store.card_files import SUFFIXES
 from studytool.store.settings import CONFIG_FILE
 from studytool.store.zips import ZIP_DAMAGE, climbs, require_plain
 
-MAX_PIECE_BYTES = 200_000_000
-"""Of one file, or one event."""
 # A real backup unpacks to about ten times its size.
 MAX_GROWTH, SMALL_BYTES = 100, 50_000_000
 
@@ -62,13 +60,13 @@ class Backup:
 
     def read(self, name: str) -> bytes:
         with explaining_damage(self.path), self._zip.open(name) as file:
-            return file.read(MAX_PIECE_BYTES + 1)
+            return file.read(archive.MAX_PIECE_BYTES)
 
     def history(self) -> Iterator[bytes]:
         """Line by line. Call inside `explaining_damage`."""
         with self._zip.open(archive.HISTORY) as file:
             buffered = BufferedReader(file, 1 << 20)  # type: ignore[type-var]
-            yield from iter(partial(buffered.readline, MAX_PIECE_BYTES), b"")
+            yield from iter(partial(buffered.readline, archive.MAX_PIECE_BYTES), b"")
 
     def _require_sound_entries(self) -> None:
         entries = self._zip.infolist()
@@ -82,12 +80,10 @@ class Backup:
             name = entry.filename
             if climbs(name):
                 raise ValueError(f"it names a file outside its folder, {name!r}")
-            if name != archive.HISTORY and entry.file_size > MAX_PIECE_BYTES:
-                raise ValueError(f"{name!r} is over {MAX_PIECE_BYTES // 10**6} MB")
             if name.rstrip("/") != str(PurePosixPath(name)) or len(name) > 4096:
                 raise ValueError(f"{name!r} is not the name of a file")
-        for name in {archive.HISTORY, archive.IMAGE_LIST} - self._names.keys():
-            raise ValueError(f"it has no {name}")
+        if missing := {archive.HISTORY, archive.IMAGE_LIST} - self._names.keys():
+            raise ValueError(f"it has no {min(missing)}")
 
     def _image_list(self, images: set[str]) -> dict[str, list[str]]:
         listed = json.loads(self.read(archive.IMAGE_LIST))

@@ -4,7 +4,6 @@ import json
 import re
 import tomllib
 from contextlib import suppress
-from dataclasses import fields
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Literal, NamedTuple
@@ -40,7 +39,7 @@ def plan_settings(home: Path, ours: Settings, content: bytes | None) -> Settings
         settings = Settings(theirs.options, tuple(here[name] for name in kept), theirs.theme)
         content = _with_folders(content, kept) if gone else content
         return SettingsPlan("restored", settings, content, dropped_folders=gone)
-    names = [field.name for field in fields(ours.options)]
+    names = ours.options._fields
     differing = [n for n in names if getattr(ours.options, n) != getattr(theirs.options, n)]
     differing += ["theme"] * (ours.theme != theirs.theme)
     return SettingsPlan("kept" if differing else "same", ours, differences=tuple(differing))

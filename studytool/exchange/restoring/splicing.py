@@ -1,6 +1,6 @@
 """Moving cards from one file's text to another's, as typed and with their comments."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,6 +19,7 @@ from studytool.content.card_yaml import (
 from studytool.content.loading import load_text
 from studytool.content.note import Note
 from studytool.content.yaml_source import Source, line_of
+from studytool.exchange.restoring.pairing import bare
 
 
 class Piece(NamedTuple):
@@ -37,18 +38,15 @@ class Layout:
         self._nodes: dict[str, yaml.MappingNode] = {}
         self._in_brackets: set[yaml.Node] = set()
         self._floors: dict[yaml.Node, int] = {}
-        found = []
-        for document in Source(text).documents():
-            for key, listed in document.value if isinstance(document, yaml.MappingNode) else ():
-                if str(key.value).lower() == "cards" and isinstance(listed, yaml.SequenceNode):
-                    cards = [card for card in listed.value if isinstance(card, yaml.MappingNode)]
-                    ends = [key.end_mark.index, *(_end_of(card, text) for card in cards)]
-                    self._floors |= dict(zip(cards, ends, strict=False))
-                    self._in_brackets.update(cards if listed.flow_style else ())
-                    found += cards
-        named = {(line_of(card), _own_id(card)): card for card in found}
-        for note in reversed(self.notes):
-            self._nodes[note.id] = named[note.line, _bare(note.id)]
+        ids = {(note.line, bare(note.id)): note.id for note in self.notes}
+        for key, listed in _card_lists(text):
+            floor = key.end_mark.index
+            for card in listed.value:
+                # A card that does not load may hold itself, and so have no end.
+                if note_id := ids.get((line_of(card), _own_id(card))):
+                    self._nodes.setdefault(note_id, card)
+                    self._floors[card], floor = floor, _end_of(card, text)
+                    self._in_brackets.update([card] if listed.flow_style else ())
 
     def piece(self, note: Note) -> Piece:
         node = self._nodes[note.id]
@@ -101,7 +99,7 @@ def with_pieces(
     stand_ins: dict[str, Piece] = {f"restoring-{n}": piece for n, piece in enumerate(adding)}
     cards: list[Fields] = [{"id": name, "front": "?", "back": "?"} for name in stand_ins]
     layout = Layout(with_cards(text, cards) if cards else text, path)
-    added = {n.id: stand_ins[name] for n in layout.notes if (name := _bare(n.id)) in stand_ins}
+    added = {n.id: stand_ins[name] for n in layout.notes if (name := bare(n.id)) in stand_ins}
     text = layout.replaced({**replacing, **added})
     wanted = {piece.note.id: piece.note for piece in (*replacing.values(), *adding)}
     changes: dict[int, Fields] = {}
@@ -115,13 +113,21 @@ def with_pieces(
     return with_fields(text, changes) if any(changes.values()) else text
 
 
-def _bare(note_id: str) -> str:
-    return note_id.partition("/")[2]
+def _card_lists(text: str) -> Iterator[tuple[yaml.Node, yaml.SequenceNode]]:
+    for document in Source(text).documents():
+        for key, listed in _fields_named("cards", document):
+            if isinstance(listed, yaml.SequenceNode):
+                yield key, listed
 
 
-def _own_id(card: yaml.MappingNode) -> str:
-    ids = (value.value for key, value in card.value if str(key.value).lower() == "id")
-    return str(next(ids, "")).strip()
+def _own_id(card: yaml.Node) -> str:
+    values = (value.value for _, value in _fields_named("id", card))
+    return next((value.strip() for value in values if isinstance(value, str)), "")
+
+
+def _fields_named(name: str, node: yaml.Node) -> list[tuple[yaml.Node, yaml.Node]]:
+    fields = node.value if isinstance(node, yaml.MappingNode) else ()
+    return [(k, v) for k, v in fields if isinstance(k.value, str) and k.value.lower() == name]
 
 
 def _plain(node: yaml.Node) -> Any:

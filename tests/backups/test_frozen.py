@@ -1,0 +1,79 @@
+"""Data written by earlier versions. If one of these fails, mend the program and not the data."""
+
+import json
+import shutil
+import time
+from pathlib import Path
+
+import pytest
+from backup_support import Machine
+from frozen_support import exported_guids, figures
+
+FROZEN = ["format-1"]
+
+
+@pytest.fixture(params=FROZEN)
+def folder(request):
+    return Path(__file__).parents[1] / "data" / "frozen" / request.param
+
+
+@pytest.fixture
+def expected(folder):
+    return json.loads((folder / "expected.json").read_text(encoding="utf-8"))
+
+
+@pytest.fixture
+def empty(home, expected):
+    machine = Machine(home)
+    machine.clock.millis = expected["now"]
+    return machine
+
+
+@pytest.fixture
+def thawed(folder, empty):
+    shutil.copytree(folder / "home", empty.home)
+    return empty
+
+
+@pytest.fixture(params=["UTC0", "EAST-14", "WEST12"])
+def any_time_zone(request):
+    if not hasattr(time, "tzset"):
+        pytest.skip("the time zone cannot be set here")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TZ", request.param)
+        time.tzset()
+        yield
+    time.tzset()
+
+
+def known_part(found, expected):
+    """A later version may have more fields, and more kinds of event."""
+    if isinstance(expected, dict):
+        return {key: known_part(found[key], value) for key, value in expected.items()}
+    return found
+
+
+def test_it_opens_whole(thawed, expected, any_time_zone):
+    found = figures(thawed)
+    assert known_part(found, expected["figures"]) == expected["figures"]
+    assert found["kinds"] == expected["figures"]["kinds"]
+
+
+def test_its_backup_restores_it(folder, empty, expected):
+    empty.json("import", folder / "backup.zip")
+    found = figures(empty)
+    found["events"]["import"] -= 1  # the receipt of this import
+    assert known_part(found, expected["figures"]) == expected["figures"]
+
+
+def test_its_cards_check_and_importing_their_sources_again_makes_nothing(folder, thawed):
+    thawed.daily()
+    before = thawed.everything()
+    assert thawed.json("check", thawed.home / "cards")["faults"] == []
+    assert len(thawed.json("import", folder / "notes.md")["unchanged"]) == 2
+    assert thawed.json("import", folder / "backup.zip")["events"] == 0
+    assert thawed.everything() == before
+
+
+def test_exporting_keeps_its_guids(thawed, expected, tmp_path):
+    assert exported_guids(thawed, tmp_path / "out.apkg") == expected["guids"]
