@@ -54,7 +54,7 @@ def _cloze_html(text: str) -> str:
     page = text_html(cloze.rewrite(text, marked))
     # Anki ends a deletion at the first }} and starts a hint at the first ::, even in maths.
     page = re.sub(
-        r"\\\(.*?\\\)|\\\[.*?\\\]",
+        r"\\\((?:(?!\\\().)*?\\\)|\\\[(?:\\\\|(?!\\[\[\]]).)*+\\\]",
         lambda maths: re.sub(f"}}(?=[}}{CLOZE_CLOSE}])", "} ", maths[0]),
         page,
     )

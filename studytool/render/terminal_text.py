@@ -58,7 +58,8 @@ class _Writer:
                 return self._table(node)
             case "hr":
                 return Text("───", "muted")
-        return Padding(self._joined(self._text(node.content.rstrip(), "maths")), (0, 0, 0, 2))
+        code = self._joined(self._text(node.content.rstrip(), "maths"))
+        return Padding(code, (0, 0, 0, 2), expand=False)
 
     def _table(self, node: Node) -> Table:
         lines = [row for section in node.children for row in section.children]

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,6 +16,7 @@ from studytool.store.card_files import built_in_folder
 
 CONFIG_FILE = "config.toml"
 TEMPLATE = Path(__file__).with_name(CONFIG_FILE)
+MAX_LENGTH = 10_000
 SECONDS = {"s": 1, "m": 60, "h": 3600}
 
 
@@ -38,6 +40,8 @@ def load_settings(home: Path) -> Settings:
         text = path.read_text(encoding="utf-8-sig")
         if all(line[:1] in ("", "#") for line in text.split("\n")):
             return Settings()  # as the template is, and the parser would delay every start
+        if len(text) > MAX_LENGTH:
+            raise UserError(f"{path} is over {MAX_LENGTH:,} characters. Shorten it, or delete it.")
         import tomllib
 
         typed = tomllib.loads(text)
@@ -56,7 +60,7 @@ def load_settings(home: Path) -> Settings:
             values[name] = _READERS[name](value)
         except ValueError as wanted:
             raise UserError(f"{path}: {key} must be {wanted}, not {value!r}.") from None
-    folders = tuple(home / Path(name).expanduser() for name in values.pop("card_folders", ()))
+    folders = tuple(home / folder for folder in values.pop("card_folders", ()))
     theme = values.pop("theme", Settings().theme)
     return Settings(Options(**values), folders, theme)
 
@@ -69,7 +73,7 @@ def missing_folders(home: Path, settings: Settings) -> list[Fault]:
     return [
         Fault(str(home / CONFIG_FILE), 1, f"there is no folder {folder}; mend card_folders")
         for folder in settings.card_folders
-        if not folder.is_dir()
+        if not os.path.isdir(folder)  # noqa: PTH112 - Path.is_dir raises for too long a name
     ]
 
 
@@ -122,16 +126,17 @@ def _parameters(value: Any) -> tuple[float, ...]:
         listed = value.replace(",", " ").split() if isinstance(value, str) else value
         parameters = tuple(map(float, listed))
         MemoryModel(parameters)
-    except (TypeError, ValueError):
+    except (OverflowError, TypeError, ValueError):
         raise ValueError("the 21 FSRS-6 parameters, as Anki's deck options show them") from None
     return parameters
 
 
-def _folders(value: Any) -> list[str]:
+def _folders(value: Any) -> list[Path]:
     folders = value if isinstance(value, list) else [value]
-    if not all(isinstance(folder, str) and folder.isprintable() and folder for folder in folders):
-        raise ValueError("a list of folders in single quotes, such as ['~/uni/cards']")
-    return folders
+    with suppress(RuntimeError):  # ~uni, where uni is nobody
+        if all(isinstance(name, str) and name.isprintable() and name for name in folders):
+            return [Path(name).expanduser() for name in folders]
+    raise ValueError("a list of folders in single quotes, such as ['~/uni/cards']")
 
 
 def _theme(value: Any) -> str:

@@ -14,10 +14,9 @@ import pytest
 from fuzz.targets import TARGETS
 
 pytest.importorskip("resource")
-KNOWN = {"config": pytest.mark.xfail(reason="card_folders = ['~nobody-here'] raises RuntimeError")}
 
 
-@pytest.mark.parametrize("target", [pytest.param(t, marks=KNOWN.get(t, ())) for t in TARGETS])
+@pytest.mark.parametrize("target", TARGETS)
 def test_no_input_breaks_it(target, home):
     home.mkdir()
     seed, seconds = (os.environ.get(f"STUDYTOOL_FUZZ_{name}", "0") for name in ("SEED", "SECONDS"))
