@@ -18,7 +18,6 @@ from studytool.errors import UserError
 from studytool.files import write_atomically
 from studytool.store.card_files import is_built_in
 from studytool.store.collection import Collection
-from studytool.store.delivery import one_writer
 from studytool.store.indexing import in_body
 
 DEFAULT_DECK, DEFAULT_TOPIC = "mine", "general"
@@ -65,8 +64,7 @@ class NewCard:
 
 def add_card(collection: Collection, card: NewCard) -> Note:
     """It goes at the end of the file that holds its topic, or else in a new file."""
-    with one_writer(collection.home):
-        collection.refresh()
+    with collection.changing_cards():
         card, images = _with_images(_placed(collection, card))
         card = _identified(collection, card)
         change = _appended(collection, card)

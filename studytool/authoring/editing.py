@@ -44,6 +44,7 @@ class Edited(NamedTuple):
 def edit_note(collection: Collection, note: Note) -> Edited:
     """`note` may be one that an earlier edit broke: its file is then opened at the fault."""
     command = editor_command()
+    collection.back_up_daily()
     collection.refresh()
     note = collection.catalogue.note(note.id) or note
     copy = None

@@ -14,7 +14,6 @@ from studytool.content.note import Card
 from studytool.errors import UserError
 from studytool.store.card_files import is_built_in
 from studytool.store.collection import Collection
-from studytool.store.delivery import one_writer
 
 
 def give_ids(collection: Collection, paths: Iterable[Path]) -> dict[Path, int]:
@@ -37,8 +36,7 @@ def give_ids(collection: Collection, paths: Iterable[Path]) -> dict[Path, int]:
         given[path] = len(ids)
         return with_ids(text, ids)
 
-    with one_writer(collection.home):
-        collection.refresh()
+    with collection.changing_cards():
         for path in paths:
             if any(fault.message == NO_ID for fault in load_file(path).faults):
                 rewrite(path, partial(with_fresh_ids, path)).save()
@@ -47,8 +45,7 @@ def give_ids(collection: Collection, paths: Iterable[Path]) -> dict[Path, int]:
 
 def attach_history(collection: Collection, typed: str, target: str) -> Card:
     """Names a card that has gone in the `was` of the `target` card."""
-    with one_writer(collection.home):
-        collection.refresh()
+    with collection.changing_cards():
         card = collection.catalogue.find(target)
         note, former = card.note, _former_name(collection, typed, card)
         fields = {"was": [name.removeprefix(f"{note.deck}/") for name in (*note.was, former)]}

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import click
 
-from studytool.cli.common import json_option, print_json, say
+from studytool.cli.common import print_json, say
+from studytool.cli.options import json_option
 from studytool.content.markup import printable
 from studytool.content.numbers import counted
 from studytool.store.collection import system_clock

@@ -6,7 +6,6 @@ from contextlib import contextmanager
 
 import click
 
-from studytool.cli.options import json_option as json_option
 from studytool.store.catalogue import Scope
 from studytool.store.collection import CacheRebuilt, Collection, open_collection
 

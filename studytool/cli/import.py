@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from studytool.cli.common import json_option, opened, print_json
+from studytool.cli.common import opened, print_json
+from studytool.cli.options import json_option
 from studytool.errors import UserError
 from studytool.store.collection import open_collection
 
@@ -68,11 +69,10 @@ def _import_text(path: Path, deck: str, topic: str, dry_run: bool, as_json: bool
     from studytool.exchange.importing import report
     from studytool.exchange.importing.merge import plan_import
     from studytool.exchange.importing.text_files import LAYOUTS, read_text_file
-    from studytool.store.delivery import deliver, one_writer
+    from studytool.store.delivery import deliver
 
     reading = read_text_file(path)
-    with opened() as (collection, _), one_writer(collection.home):
-        collection.refresh()
+    with opened() as (collection, _), collection.changing_cards(dry_run=dry_run):
         plan = plan_import(collection, reading, path, deck, topic)
         if not plan.results:
             skips = report.remarks("Skipped:", sorted(reading.skips)[:SKIPS_IN_AN_ERROR])

@@ -35,24 +35,24 @@ def with_cards(text: str, cards: Iterable[Fields]) -> str:
     place = next((i for i, key in enumerate(keys) if key.value.lower() == "cards"), None)
     listed = None if place is None else document.value[place][1]
     if listed and listed.value and listed.flow_style:
-        end = _end_of(listed.value[-1], text)
-        return _spliced(text, [(end, end, "".join(f",\n  {_in_braces(card)}" for card in cards))])
+        end = end_of(listed.value[-1], text)
+        return spliced(text, [(end, end, "".join(f",\n  {in_braces(card)}" for card in cards))])
     if document.flow_style:
-        entries = f"[{', '.join(map(_in_braces, cards))}]"
+        entries = f"[{', '.join(map(in_braces, cards))}]"
         if listed:
-            return _spliced(text, [(listed.start_mark.index, listed.end_mark.index, entries)])
-        return _spliced(text, [_at(keys[0].start_mark.index, f'"cards": {entries}, ')])
+            return spliced(text, [(listed.start_mark.index, listed.end_mark.index, entries)])
+        return spliced(text, [_at(keys[0].start_mark.index, f'"cards": {entries}, ')])
     margin = keys[0].start_mark.column
     column = listed.start_mark.column if listed and listed.value else margin + 2
     entries = "".join(_entry(card, column) for card in cards)
     following = keys[place + 1 :] if place is not None else []
     end = (following[0].start_mark if following else document.end_mark).index
-    end = end if end == len(text) else _line_start(text, end)
+    end = end if end == len(text) else line_start(text, end)
     lead = "\n" * (not text[:end].endswith("\n")) + f"{' ' * margin}cards:\n" * (listed is None)
     splices = [_at(end, lead + entries)]
     if listed and not listed.value:
         splices.append((listed.start_mark.index, listed.end_mark.index, ""))
-    return _spliced(text, splices)
+    return spliced(text, splices)
 
 
 def with_fields(text: str, changes: Mapping[int, Fields]) -> str:
@@ -61,24 +61,24 @@ def with_fields(text: str, changes: Mapping[int, Fields]) -> str:
     for card in card_nodes(text):
         for name, value in changes.get(line_of(card), {}).items():
             splices.append(_field_set(text, card, name, value))
-    return _spliced(text, splices)
+    return spliced(text, splices)
 
 
 def with_ids(text: str, ids: Mapping[yaml.MappingNode, str]) -> str:
     """For cards from `card_nodes(text)`."""
-    return _spliced(text, [_field_set(text, card, "id", id_) for card, id_ in ids.items()])
+    return spliced(text, [_field_set(text, card, "id", id_) for card, id_ in ids.items()])
 
 
 def _field_set(text: str, card: yaml.MappingNode, name: str, value: str | Sequence[str]) -> Splice:
     first = card.value[0][0].start_mark
     if card.flow_style:
-        written, between = _in_braces({name: value})[1:-1], ", "
+        written, between = in_braces({name: value})[1:-1], ", "
     else:
         written, between = _field(name, value, first.column), "\n" + " " * first.column
     for key, old in card.value:
         if str(key.value).lower() == name:
-            start, end = key.start_mark.index, _end_of(old, text)
-            if "\n" in written and (comment := text[end : _line_end(text, end)]).strip():
+            start, end = key.start_mark.index, end_of(old, text)
+            if "\n" in written and (comment := text[end : line_end(text, end)]).strip():
                 return start, end + len(comment), written.replace("\n", f"{comment}\n", 1)
             return start, end, written
     if name == "id" or card.flow_style or len(card.value) == 1:
@@ -106,7 +106,7 @@ def card_source(text: str, line: int) -> str:
     """The card that starts on `line`, as it is typed, to go under `cards:` in another file."""
     card = next(card for card in card_nodes(text) if line_of(card) == line)
     margin = card.start_mark.column
-    first, *rest = text[card.start_mark.index : _end_of(card, text)].split("\n")
+    first, *rest = text[card.start_mark.index : end_of(card, text)].split("\n")
     return "\n    ".join([f"  - {first}", *(row[margin:] for row in rest)]) + "\n"
 
 
@@ -169,14 +169,14 @@ def _quoted(text: str) -> str:
     return "'" + text.replace("'", "''") + "'"
 
 
-def _in_braces(card: Fields) -> str:
+def in_braces(card: Fields) -> str:
     """As JSON, which a file in this style probably is."""
     written = json.dumps({name: value for name, value in card.items() if value}, ensure_ascii=False)
     # Spelt out, since the loader takes \n or \t before a letter for LaTeX in the wrong quotes.
     return re.sub(r"\\(.)", lambda m: {"n": r"\u000a", "t": r"\u0009"}.get(m[1], m[0]), written)
 
 
-def _end_of(node: yaml.Node, text: str) -> int:
+def end_of(node: yaml.Node, text: str) -> int:
     """Just after its last character. A block's own end mark lies past the comments behind it."""
     while isinstance(node, yaml.CollectionNode) and not node.flow_style:
         node = node.value[-1][1] if isinstance(node, yaml.MappingNode) else node.value[-1]
@@ -184,11 +184,11 @@ def _end_of(node: yaml.Node, text: str) -> int:
     return start + len(text[start : node.end_mark.index].rstrip())
 
 
-def _line_start(text: str, index: int) -> int:
+def line_start(text: str, index: int) -> int:
     return text.rfind("\n", 0, index) + 1
 
 
-def _line_end(text: str, index: int) -> int:
+def line_end(text: str, index: int) -> int:
     return text.find("\n", index) % (len(text) + 1)
 
 
@@ -196,7 +196,7 @@ def _at(index: int, text: str) -> Splice:
     return index, index, text
 
 
-def _spliced(text: str, splices: Iterable[Splice]) -> str:
+def spliced(text: str, splices: Iterable[Splice]) -> str:
     pieces, done = [], 0
     for start, end, new in sorted(splices, key=lambda splice: splice[:2]):
         pieces += [text[done:start], new]

@@ -3,7 +3,7 @@
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -23,7 +23,7 @@ from studytool.store.cache import Cache
 from studytool.store.card_files import card_files
 from studytool.store.catalogue import EVERYTHING, Catalogue, Scope
 from studytool.store.database import writing
-from studytool.store.delivery import settle_if_interrupted
+from studytool.store.delivery import one_writer, settle_if_interrupted
 from studytool.store.events import Event, Kind, standing
 from studytool.store.exam_record import coming_exam
 from studytool.store.log import Log
@@ -169,6 +169,24 @@ class Collection:
         settle_if_interrupted(self.home, self.log, self.tell)
         self._despite_the_cache(self._take_in_files)
 
+    def back_up_daily(self) -> None:
+        from studytool.store.rotation import daily_backup
+
+        try:
+            if self.log.is_writable:
+                daily_backup(self.home, self.settings, self.today)
+        except UserError as error:
+            self.tell(str(error))
+
+    @contextmanager
+    def changing_cards(self, *, dry_run: bool = False) -> Iterator[None]:
+        """Backed up, up to date, and with no other copy changing them meanwhile."""
+        with nullcontext() if dry_run else one_writer(self.home):
+            if not dry_run:
+                self.back_up_daily()
+            self.refresh()
+            yield
+
     def tell(self, notice: str) -> None:
         if notice not in self.notices:
             self.notices.append(notice)
@@ -251,5 +269,5 @@ def _notices(cache: Cache, log: Log) -> Iterator[str]:
         cache.jot("history lost", "yes")
         yield (
             f"Your history has gone missing from {log.path}, so every card is new. "
-            "Put the file back, or `studytool import` a backup."
+            f"Put the file back{log.way_back()}."
         )

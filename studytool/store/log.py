@@ -134,7 +134,7 @@ class Log:
             use_wal(db)
             db.execute("PRAGMA synchronous = FULL")
             db.execute("PRAGMA fullfsync = ON")  # macOS otherwise leaves it in the drive
-            _migrate(db)
+            _migrate(db, self.path)
         except BaseException:
             db.close()
             raise
@@ -142,7 +142,7 @@ class Log:
         self.is_writable = os.access(self.path, os.W_OK)
 
     def _open_for_reading(self) -> None:
-        self._db = _empty_history() if self.is_new else reader(self.path)
+        self._db = empty_history() if self.is_new else reader(self.path)
 
     @contextmanager
     def _writing(self, action: str) -> Iterator[None]:
@@ -190,8 +190,15 @@ class Log:
     def damaged(self, reason: str) -> UserError:
         return UserError(
             f"{self.path} is damaged: {reason}. It has not been touched. "
-            "Put a good copy in its place, or move it away to start with no history."
+            f"Move it away, and then put a good copy in its place{self.way_back()}."
         )
+
+    def way_back(self) -> str:
+        """The end of a sentence of advice."""
+        from studytool.store.rotation import latest_backup
+
+        backup = latest_backup(self.path.parent)
+        return f", or run `studytool import {backup or 'BACKUP'}`"
 
     @contextmanager
     def _explaining(self, action: str) -> Iterator[None]:
@@ -205,19 +212,23 @@ class Log:
             ) from None
 
 
-def _migrate(db: sqlite3.Connection) -> None:
+def _migrate(db: sqlite3.Connection, path: Path | None = None) -> None:
     def version() -> int:
         return int(db.execute("PRAGMA user_version").fetchone()[0])
 
     if version() < len(MIGRATIONS):
         with writing(db):
+            if path and 0 < version() < len(MIGRATIONS):
+                from studytool.store.rotation import before_migration
+
+                before_migration(path, version())
             for statements in MIGRATIONS[version() :]:
                 for statement in statements:
                     db.execute(statement)
             db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
 
 
-def _empty_history() -> sqlite3.Connection:
+def empty_history() -> sqlite3.Connection:
     db = sqlite3.connect(":memory:", isolation_level=None)
     _migrate(db)
     return db

@@ -1,9 +1,8 @@
 """The backups that studytool makes by itself, in `backups/`: daily, and before a migration."""
 
 import sqlite3
-import threading
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager, nullcontext, suppress
+from contextlib import closing, contextmanager, suppress
 from datetime import date
 from itertools import count
 from pathlib import Path
@@ -26,12 +25,11 @@ MOST_IMAGE_BYTES = 50_000_000
 
 
 def daily_backup(home: Path, settings: Settings, today: Day) -> Path | None:
-    """None if today has its backup, or nothing has changed. Safe in any thread."""
+    """None if today has its backup, or nothing has changed."""
     path = home / FOLDER / f"daily-{date_of(today)}.zip"
     if path.exists():
         return None
-    is_awaited = threading.current_thread() is threading.main_thread()
-    with working("Backing up") if is_awaited else nullcontext():
+    with working("Backing up"):
         return _made(path, home, settings, today)
 
 

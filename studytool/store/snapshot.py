@@ -9,10 +9,10 @@ from pathlib import Path
 from studytool.errors import UserError
 from studytool.store.database import advice, is_inaccessible, reader
 from studytool.store.events import Event, Kind
-from studytool.store.log import APPLICATION_ID, MIGRATIONS
+from studytool.store.log import APPLICATION_ID, MIGRATIONS, empty_history
 
 EVENTS_AT_ONCE = 10_000
-# SQLite writes the lines, so that a backup in a thread does not hold up the screen.
+# SQLite writes the lines, several times as fast as Python would.
 _LINE = "json_array(subject, at, kind, day, json(data))"
 
 
@@ -50,7 +50,7 @@ class Snapshot:
 def snapshot_of(path: Path) -> Iterator[Snapshot]:
     """Writes nothing. A missing history is an empty one, and a damaged one is refused."""
     try:
-        with closing(reader(path) if path.exists() else _empty_history()) as db:
+        with closing(reader(path) if path.exists() else empty_history()) as db:
             db.execute("BEGIN")
             query = "SELECT * FROM pragma_user_version, pragma_application_id"
             version, application = db.execute(query).fetchone()
@@ -63,10 +63,3 @@ def snapshot_of(path: Path) -> Iterator[Snapshot]:
         fix = "Move it away, and `studytool import` an earlier backup."
         fault, fix = ("unreadable", advice(error)) if is_inaccessible(error) else ("damaged", fix)
         raise UserError(f"No backup was made, since {path} is {fault}: {error}. {fix}") from None
-
-
-def _empty_history() -> sqlite3.Connection:
-    db = sqlite3.connect(":memory:", isolation_level=None)
-    for statements in MIGRATIONS:
-        db.executescript(";".join(statements))
-    return db

@@ -79,7 +79,7 @@ class CardScreen(BaseScreen, Generic[Session]):
             self.study.last_summary = f"Saved {Summary.of(self.session.reviews)}"
 
     def _prepare(self) -> None:
-        from studytool.render import unicode_maths  # noqa: F401
+        from studytool.render import commonmark, unicode_maths  # noqa: F401
         from studytool.tui import problem_view  # noqa: F401
 
         before = self.progress()

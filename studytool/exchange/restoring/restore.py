@@ -16,8 +16,7 @@ from studytool.progress import working
 from studytool.store.belongings import Belongings
 from studytool.store.collection import Collection
 from studytool.store.database import OPTIONS
-from studytool.store.delivery import deliver, one_writer
-from studytool.store.rotation import daily_backup
+from studytool.store.delivery import deliver
 from studytool.store.settings import CONFIG_FILE
 from studytool.store.versions import Seen
 
@@ -36,9 +35,9 @@ def restore(collection: Collection, path: Path, *, dry_run: bool) -> Restored:
     with explaining_damage(path):
         zipped = ZipFile(path)
     temporary = closing(sqlite3.connect("", **OPTIONS))
-    with zipped, temporary as db, one_writer(home), working("Importing"), collector_paused():
+    changing = collection.changing_cards(dry_run=dry_run)
+    with zipped, temporary as db, changing, working("Importing"), collector_paused():
         backup = Backup(path, zipped)
-        collection.refresh()
         history = Union(backup, db, log)
         settings = plan_settings(home, collection.settings, backup.config)
         own = Belongings(home, settings.settings)
@@ -46,6 +45,5 @@ def restore(collection: Collection, path: Path, *, dry_run: bool) -> Restored:
         cards = CardMerge(backup, home, own, ours).plan
         files = cards.files | ({home / CONFIG_FILE: settings.content} if settings.content else {})
         if (files or history.size) and not dry_run:
-            daily_backup(home, collection.settings, collection.today)
             deliver(collection, files, history.events())
     return Restored(backup.manifest.day, cards, history, settings, bool(files or history.size))

@@ -8,11 +8,11 @@ import yaml
 
 from studytool.content.card_yaml import (
     Fields,
-    _end_of,
-    _in_braces,
-    _line_end,
-    _line_start,
-    _spliced,
+    end_of,
+    in_braces,
+    line_end,
+    line_start,
+    spliced,
     with_cards,
     with_fields,
 )
@@ -45,7 +45,7 @@ class Layout:
                 # A card that does not load may hold itself, and so have no end.
                 if note_id := ids.get((line_of(card), _own_id(card))):
                     self._nodes.setdefault(note_id, card)
-                    self._floors[card], floor = floor, _end_of(card, text)
+                    self._floors[card], floor = floor, end_of(card, text)
                     self._in_brackets.update([card] if listed.flow_style else ())
 
     def piece(self, note: Note) -> Piece:
@@ -67,29 +67,29 @@ class Layout:
                 end += (
                     following.index(",") + 1 if not piece and following.lstrip()[:1] == "," else 0
                 )
-                splices.append((start, end, _in_braces(_plain(piece.node)) if piece else ""))
+                splices.append((start, end, in_braces(_plain(piece.node)) if piece else ""))
                 continue
             start, end, margin = self._extent(node)
-            typed = piece.typed or f"- {_in_braces(_plain(piece.node))}" if piece else ""
+            typed = piece.typed or f"- {in_braces(_plain(piece.node))}" if piece else ""
             old = (row.strip() for row in self.text[start : node.start_mark.index].split("\n"))
             rows = [row for row in old if row.startswith("#") and row not in typed]
             rows += typed.split("\n") if typed else []
             splices.append(
                 (start, end + 1, "".join(f"{' ' * margin * bool(r)}{r}\n" for r in rows))
             )
-        return _spliced(self.text, splices)
+        return spliced(self.text, splices)
 
     def _extent(self, node: yaml.Node) -> tuple[int, int, int]:
         """From the comments above its dash to the end of its last line; and the dash's column."""
         text, floor = self.text, self._floors[node]
-        start = dash = _line_start(text, node.start_mark.index)
-        while dash > floor and not text[dash : _line_end(text, dash)].lstrip().startswith("-"):
-            start = dash = _line_start(text, dash - 1)
-        while start and (above := _line_start(text, start - 1)) > floor:
+        start = dash = line_start(text, node.start_mark.index)
+        while dash > floor and not text[dash : line_end(text, dash)].lstrip().startswith("-"):
+            start = dash = line_start(text, dash - 1)
+        while start and (above := line_start(text, start - 1)) > floor:
             if not text[above:start].lstrip().startswith("#"):
                 break
             start = above
-        return start, _line_end(text, _end_of(node, text)), text.index("-", dash) - dash
+        return start, line_end(text, end_of(node, text)), text.index("-", dash) - dash
 
 
 def with_pieces(

@@ -1,0 +1,43 @@
+"""The moments at which studytool backs up by itself."""
+
+import sqlite3
+from contextlib import closing
+
+from support import answer, run, run_json, session_on, write_cards
+
+from studytool.store import log
+from studytool.store.collection import HISTORY_FILE, open_collection
+
+
+def study(home, clock):
+    write_cards(home, "a")
+    with open_collection(home, clock) as collection:
+        answer(session_on(collection))
+
+
+def test_a_migration_copies_the_history_first(home, clock, monkeypatch):
+    study(home, clock)
+    monkeypatch.setattr(log, "MIGRATIONS", (*log.MIGRATIONS, ("DELETE FROM events",)))
+    assert run_json("stats")["reviews"] == 0
+    with closing(sqlite3.connect(home / "backups" / "history-format-1-1.sqlite3")) as copy:
+        assert copy.execute("SELECT count(*) FROM events").fetchone() == (1,)
+
+
+def test_there_is_no_migration_without_that_copy(home, clock, monkeypatch):
+    study(home, clock)
+    (home / "backups").write_text("in the way")
+    with monkeypatch.context() as patch:
+        patch.setattr(log, "MIGRATIONS", (*log.MIGRATIONS, ("DELETE FROM events",)))
+        assert "No backup could be made" in run("stats").stderr
+    assert run_json("stats")["reviews"] == 1
+
+
+def test_a_damaged_history_names_the_backup_that_brings_it_back(home, clock):
+    study(home, clock)
+    run_json("add", "--front", "Q", "--back", "A")
+    (backup,) = (home / "backups").glob("daily-*.zip")
+    (home / HISTORY_FILE).write_bytes(b"garbage" * 1000)
+    assert f"studytool import {backup}" in run("due").stderr
+    (home / HISTORY_FILE).unlink()
+    assert run("import", backup).exit_code == 0
+    assert run_json("stats")["reviews"] == 1
