@@ -6,9 +6,9 @@ from fractions import Fraction
 from random import Random
 
 from studytool.content.numbers import in_full, rounded, shown
-from studytool.content.parts import Mistake, NumberPart, RegionPart
+from studytool.content.parts import Mistake, NumberPart
 from studytool.content.problem import Problem, generator, require
-from studytool.content.regions import Region, typeset
+from studytool.content.regions import Region, RegionPart, typeset
 from studytool.trees import Cut, Interval, Node, Tree
 from studytool.working.figures import tree_and_boxes, tree_figure
 from studytool.working.routes import route_in_words

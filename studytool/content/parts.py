@@ -10,7 +10,6 @@ from functools import cached_property
 from typing import Any, ClassVar, Generic, TypeVar
 
 from studytool.content.numbers import counted, in_full, rounded, shown
-from studytool.content.regions import Region, read_region, typeset
 from studytool.content.typed_numbers import Unreadable, places_typed, read_number
 
 Value = TypeVar("Value")
@@ -250,50 +249,18 @@ class ChoicePart(Part[str]):
         raise Unreadable(f"Type {self.guidance}.")
 
 
-@dataclass(frozen=True)
-class RegionPart(Part[Region]):
-    kind = "region"
-    names: Sequence[str] = ()
-    positive: bool = True
-    """No predictor can be negative, so a lower bound of 0 says nothing."""
-
-    @property
-    def guidance(self) -> str:
-        return f"conditions joined by 'and', like 1 <= {self.names[0]} < 2"
-
-    @property
-    def words(self) -> Sequence[str]:
-        return self.names
-
-    def read(self, typed: str) -> Region:
-        given = read_region(typed, self.names).conditions
-        said = [c for c in given if c.is_upper or c.bound > 0 or not self.positive]
-        return Region.where(said or given)
-
-    def _difference(self, given: Region) -> str:
-        def lacking(region: Region, other: Region) -> str:
-            return " and ".join(typeset(c) for c in other.conditions if c not in region.conditions)
-
-        missing, extra = lacking(given, self.value), lacking(self.value, given)
-        if missing and extra:
-            return f"You have {extra} where the tree has {missing}."
-        return f"You left out {missing}." if missing else f"The tree does not ask for {extra}."
-
-
 def matching_option(typed: str, options: Sequence[str]) -> str | None:
     """The one option that is meant: "2" will do for R2, and "y" for yes."""
     text = _bare(typed)
-    exact = [option for option in options if _bare(option) == text]
-    short = [
-        option
-        for option in options
-        if text
-        and (
-            _bare(option).startswith(text)
-            or (re.fullmatch(r"[a-z](\d+)", _bare(option)) and _bare(option)[1:] == text)
-        )
-    ]
-    return (exact or short)[0] if len(exact or short) == 1 else None
+    fitting = [option for option in options if _bare(option) == text]
+    if text and not fitting:
+        fitting = [option for option in options if _is_short_for(text, _bare(option))]
+    return fitting[0] if len(fitting) == 1 else None
+
+
+def _is_short_for(text: str, option: str) -> bool:
+    is_numbered = re.fullmatch(r"[a-z]\d+", option) is not None
+    return option.startswith(text) or (is_numbered and option[1:] == text)
 
 
 def _bare(text: str) -> str:

@@ -1,4 +1,4 @@
-"""Boxes in predictor space: writing them, and reading them as a student types them."""
+"""Boxes in predictor space: writing them, and reading and marking them as typed."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -7,6 +7,7 @@ from fractions import Fraction
 from itertools import groupby, pairwise
 
 from studytool.content.numbers import in_full
+from studytool.content.parts import Part
 from studytool.content.typed_numbers import Unreadable, read_number, refuse_if_too_long
 
 MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
@@ -55,6 +56,36 @@ class Region:
                 "".join(f"{in_full(c.bound)} {MIRRORED[c.sign]} " for c in low) + str(last)
             )
         return " and ".join(ranges)
+
+
+@dataclass(frozen=True)
+class RegionPart(Part[Region]):
+    kind = "region"
+    names: Sequence[str] = ()
+    positive: bool = True
+    """No predictor can be negative, so a lower bound of 0 says nothing."""
+
+    @property
+    def guidance(self) -> str:
+        return f"conditions joined by 'and', like 1 <= {self.names[0]} < 2"
+
+    @property
+    def words(self) -> Sequence[str]:
+        return self.names
+
+    def read(self, typed: str) -> Region:
+        given = read_region(typed, self.names).conditions
+        said = [c for c in given if c.is_upper or c.bound > 0 or not self.positive]
+        return Region.where(said or given)
+
+    def _difference(self, given: Region) -> str:
+        def lacking(region: Region, other: Region) -> str:
+            return " and ".join(typeset(c) for c in other.conditions if c not in region.conditions)
+
+        missing, extra = lacking(given, self.value), lacking(self.value, given)
+        if missing and extra:
+            return f"You have {extra} where the tree has {missing}."
+        return f"You left out {missing}." if missing else f"The tree does not ask for {extra}."
 
 
 def typeset(region: Region | Condition) -> str:

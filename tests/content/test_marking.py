@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from studytool.content.numbers import shown
-from studytool.content.parts import ChoicePart, Mistake, NumberPart, RegionPart, Verdict
+from studytool.content.parts import ChoicePart, Mistake, NumberPart, Verdict
 from studytool.content.problem import Problem
-from studytool.content.regions import read_region
+from studytool.content.regions import RegionPart, read_region
 from studytool.content.typed_numbers import Unreadable, read_number
 
 NAMES = ["Years", "Hits"]

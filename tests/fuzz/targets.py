@@ -18,13 +18,13 @@ from studytool.content.list_parts import OrderPart, SetPart
 from studytool.content.loading import load_text
 from studytool.content.markup import Span, spans
 from studytool.content.numeric.syntax import MAX_LENGTH as MAX_FORMULA_LENGTH
-from studytool.content.parts import ChoicePart, NumberPart, RegionPart
+from studytool.content.parts import ChoicePart, NumberPart
 from studytool.content.quizzes import generator_of
-from studytool.content.regions import read_region
+from studytool.content.regions import RegionPart, read_region
 from studytool.content.typed_numbers import MAX_ANSWER_LENGTH
 from studytool.content.yaml_source import MAX_TEXT_LENGTH
 from studytool.errors import UserError
-from studytool.exchange.anki_fields import fields_of
+from studytool.exchange.anki.fields import fields_of
 from studytool.exchange.importing.drafts import UnusableError
 from studytool.exchange.importing.html_text import MAX_HTML_LENGTH, from_html
 from studytool.exchange.importing.pictures import image_text
