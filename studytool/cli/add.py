@@ -10,7 +10,7 @@ from studytool.authoring.adding import DEFAULT_DECK, DEFAULT_TOPIC, NewCard, add
 from studytool.authoring.checking import note_faults
 from studytool.cli.common import opened, print_json, say
 from studytool.cli.options import json_option
-from studytool.content.typed_lists import names_in
+from studytool.content.typed_words import names_in
 from studytool.errors import UserError
 
 if TYPE_CHECKING:

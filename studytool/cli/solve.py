@@ -10,8 +10,8 @@ import click
 from studytool.cli.common import say, text_width
 from studytool.cli.options import html_path, json_option
 from studytool.content.markup import printable
-from studytool.content.typed_lists import names_in
 from studytool.content.typed_numbers import Unreadable, read_number
+from studytool.content.typed_words import names_in
 from studytool.files import write_atomically
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)

@@ -23,9 +23,14 @@ def shown(value: Exact, places: int = 2) -> str:
 
 def significant(value: Exact, places: int = 2) -> str:
     """With more decimals where `places` would leave fewer than two digits that are not 0."""
-    while 0 < abs(value) * 10**places < 10:
-        places += 1
-    return shown(value, places)
+    return shown(value, places_for(value, places, digits=2))
+
+
+def places_for(value: Exact, fewest: int, digits: int) -> int:
+    """Enough decimals to give a small value `digits` digits after its zeros."""
+    while value and abs(value) * 10**fewest < 10 ** (digits - 1):
+        fewest += 1
+    return fewest
 
 
 def in_full(value: Exact) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from studytool.content.typed_lists import names_in
+from studytool.content.typed_words import names_in
 from studytool.errors import UserError
 from studytool.scheduling.days import date_of
 from studytool.scheduling.exam import MOST_MINUTES, Exam

@@ -11,7 +11,7 @@ from textual import events
 from studytool.authoring.adding import NewCard, add_card, latest_place
 from studytool.authoring.checking import note_faults
 from studytool.content.numbers import counted
-from studytool.content.typed_lists import names_in, yes_or_no
+from studytool.content.typed_words import names_in, yes_or_no
 from studytool.content.yaml_source import MAX_TEXT_LENGTH
 from studytool.errors import UserError
 from studytool.render.terminal_tables import hanging

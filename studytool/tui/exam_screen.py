@@ -3,7 +3,7 @@
 from rich.text import Text
 from textual import events
 
-from studytool.content.typed_lists import names_in, yes_or_no
+from studytool.content.typed_words import names_in, yes_or_no
 from studytool.errors import UserError
 from studytool.render.terminal import drawn
 from studytool.scheduling.days import date_of

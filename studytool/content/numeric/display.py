@@ -2,20 +2,13 @@
 
 from fractions import Fraction
 
-from studytool.content.numbers import in_full, rounded
+from studytool.content.numbers import in_full, places_for, rounded
 from studytool.content.numeric.values import Item, Value, each, exact
 
 MAX_PLACES = 10
 _USUAL_PLACES = 4
 _LONGEST_IN_FULL = 6
 _LARGEST_DENOMINATOR = 100
-
-
-def places_for(value: Fraction, fewest: int, digits: int) -> int:
-    """Enough decimals to give a small value `digits` digits after its zeros."""
-    while value and abs(value) * 10**fewest < 10 ** (digits - 1):
-        fewest += 1
-    return fewest
 
 
 def as_shown(value: Value, places: int | None) -> Value:

@@ -8,8 +8,8 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
-from studytool.content.numbers import rounded
-from studytool.content.numeric.display import MAX_PLACES, places_for, written
+from studytool.content.numbers import places_for, rounded
+from studytool.content.numeric.display import MAX_PLACES, written
 from studytool.content.numeric.formulas import evaluate
 from studytool.content.numeric.spec import EXACT, Asked, Spec, Written, given_tree, quoted
 from studytool.content.numeric.syntax import DRAWS, parse
