@@ -8,8 +8,9 @@ import yaml
 
 from studytool.authoring.editing import override_of, override_path
 from studytool.authoring.rewriting import Rewrite, rewrite
+from studytool.content.card_fields import NO_ID
 from studytool.content.card_yaml import decks_in, fresh_id, with_fields, with_ids
-from studytool.content.loading import NO_ID, load_file, load_text
+from studytool.content.loading import load_file, load_text
 from studytool.content.note import Card
 from studytool.errors import UserError
 from studytool.store.card_files import is_built_in

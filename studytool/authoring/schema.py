@@ -2,17 +2,17 @@
 
 from typing import Any
 
-from studytool.content import loading
+from studytool.content.card_fields import MAX_ITEMS, MAX_NAME_LENGTH, SHAPES
 from studytool.content.numeric.schema import PROPERTIES as NUMERIC
 from studytool.content.yaml_source import MAX_LIST_LENGTH, MAX_TEXT_LENGTH
 
 # An editor reads `no` and `1.5` as a boolean and a number. We read them as the text typed.
 _TEXT = {"type": ["string", "number", "boolean"], "maxLength": MAX_TEXT_LENGTH}
-_NAME = _TEXT | {"minLength": 1, "maxLength": loading.MAX_NAME_LENGTH}
+_NAME = _TEXT | {"minLength": 1, "maxLength": MAX_NAME_LENGTH}
 _ID = _NAME | {"pattern": "^[^/#]+$"}
 _WORDS = {"anyOf": [_TEXT, {"type": "array", "items": _TEXT, "maxItems": MAX_LIST_LENGTH}]}
 _FLAG = {"enum": [True, False, "yes", "no"]}
-_LIST = {"type": "array", "items": _TEXT, "minItems": 1, "maxItems": loading.MAX_ITEMS}
+_LIST = {"type": "array", "items": _TEXT, "minItems": 1, "maxItems": MAX_ITEMS}
 
 
 def _fields(required: list[str], **described: tuple[Any, str]) -> dict[str, Any]:
@@ -51,9 +51,7 @@ def card_file_schema() -> dict[str, Any]:
         guid=(_TEXT, "Written by `import`: the note's identity in Anki."),
     )
     card["properties"] |= NUMERIC
-    shapes = [
-        shape | {"back"} if kind == "basic" else shape for shape, kind in loading.SHAPES.items()
-    ]
+    shapes = [shape | {"back"} if kind == "basic" else shape for shape, kind in SHAPES.items()]
     shapes += [frozenset({"front", "given", "answer"}), frozenset({"front", "parts"})]
     card["anyOf"] = [{"required": sorted(shape)} for shape in shapes]
     file = _fields(

@@ -9,7 +9,8 @@ import yaml
 from support import answer, run, run_json, session_on, write, write_cards
 
 from studytool.authoring.editing import override_of
-from studytool.content.loading import CARD_FIELDS, load_file
+from studytool.content.card_fields import CARD_FIELDS
+from studytool.content.loading import load_file
 from studytool.store import delivery
 from studytool.store.card_files import built_in_folder
 from studytool.store.collection import open_collection

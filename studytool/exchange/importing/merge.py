@@ -1,6 +1,5 @@
 """Planning what an import changes. Nothing here knows the source's format, or writes a file."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -8,24 +7,33 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from studytool.content.card_yaml import Fields, fresh_id
+from studytool.collector import collector_paused
+from studytool.content.card_fields import MAX_NAME_LENGTH
+from studytool.content.card_yaml import Fields
 from studytool.content.images import images_in
-from studytool.content.loading import MAX_NAME_LENGTH
 from studytool.content.markup import printable
 from studytool.content.note import Note
 from studytool.errors import UserError
 from studytool.exchange.importing.card_writer import CardWriter
 from studytool.exchange.importing.drafts import Draft, Reading
 from studytool.exchange.importing.fingerprints import digest, text_digest
+from studytool.exchange.importing.ids import Ids
 from studytool.exchange.importing.matching import Arrival, match, with_old_numbers
-from studytool.exchange.importing.memory import Known, Record, known_cards, origins_elsewhere
+from studytool.exchange.importing.memory import (
+    Known,
+    Record,
+    import_folder,
+    known_cards,
+    origins_elsewhere,
+)
 from studytool.exchange.importing.vetting import vetted
 from studytool.progress import tracked
 from studytool.store.card_files import is_built_in
 from studytool.store.collection import Collection
 
-Status = Literal["made", "updated", "unchanged", "kept", "deleted"]
-"""`kept`: both the source and the student changed it. `deleted`: by the student, and left so."""
+Status = Literal["made", "updated", "unchanged", "kept", "deleted", "older"]
+"""`kept`: both the source and the student changed it. `deleted`: by the student, and left so.
+`older`: the source's version is older than the one imported before."""
 
 
 class Result(NamedTuple):
@@ -33,6 +41,8 @@ class Result(NamedTuple):
     status: Status
     note: Note
     """Under the id that the draft ended up with."""
+    reverse_id: str = ""
+    """If it has been another entry's reverse card until now, the id that its history is under."""
 
 
 @dataclass(frozen=True)
@@ -46,8 +56,14 @@ class Plan:
     """With `files`, for `deliver`."""
 
 
+@collector_paused()
 def plan_import(
-    collection: Collection, reading: Reading, source: Path, deck: str = "", topic: str = ""
+    collection: Collection,
+    reading: Reading,
+    source: Path,
+    deck: str = "",
+    topic: str = "",
+    known: Sequence[Known] = (),
 ) -> Plan:
     """Call inside `one_writer`, after a refresh. `deck` and `topic` overrule the drafts' own."""
     for option, name, forbidden in (("deck", deck, "/#"), ("topic", topic, "")):
@@ -56,21 +72,25 @@ def plan_import(
             raise UserError(
                 f"Give --{option} a name of 1 to {MAX_NAME_LENGTH} characters{without}."
             )
-    folder = (collection.home / "cards").resolve()
+    folder = import_folder(collection)
     origin = digest(str(source.resolve()), deck.casefold(), topic.casefold())
-    arrivals, known = vetted(reading, origin), known_cards(collection, folder)
+    arrivals, known = vetted(reading, origin), known or known_cards(collection)
     left_behind = match(arrivals, known, origin, origins_elsewhere(collection, source.resolve()))
     matched = [arrival.known for arrival in arrivals if arrival.known]
     _require_sound(collection, {str(folder / card.file) for card in matched if not card.note})
     writer = CardWriter(folder, source.stem, _earlier_files([*matched, *left_behind], known))
     merge = _Merge(collection, known, writer)
     merge.record.read(origin, source.resolve())
-    results = []
-    for arrival in tracked(arrivals, "Merging the cards"):
-        in_deck = merge.deck_named(deck or arrival.draft.deck or source.stem, is_chosen=bool(deck))
-        in_topic = _usable(topic or arrival.draft.topic or source.stem) or "imported"
+    for arrival in arrivals:
+        draft = arrival.draft
+        in_deck = merge.deck_named(
+            deck or draft.deck or source.stem, is_chosen=bool(deck or draft.id)
+        )
+        in_topic = _usable(topic or draft.topic or source.stem) or "imported"
         arrival.note = arrival.note._replace(deck=in_deck, topic=in_topic)
-        results.append(Result(arrival.draft, *merge.outcome(arrival)))
+        if draft.id and not arrival.known:
+            merge.reserve_id(arrival)
+    results = [merge.result(arrival) for arrival in tracked(arrivals, "Merging the cards")]
     for path in writer.new_files:
         merge.record.created(path)
     return Plan(results, [card.id for card in left_behind], writer.contents(), merge.record.data)
@@ -79,17 +99,19 @@ def plan_import(
 class _Merge:
     def __init__(self, collection: Collection, known: Sequence[Known], writer: CardWriter) -> None:
         self.record = Record()
-        self._catalogue, self._writer = collection.catalogue, writer
+        self._writer = writer
         notes = [card.note for card in known if card.note]
-        self._live_ids = {id_ for note in notes for id_ in (note.id, *note.was)}
         self._decks = {note.deck.casefold(): note.deck for note in notes}
         one_of_each = {note.path: note for note in notes}.values()
         self._built_in = {note.deck.casefold() for note in one_of_each if is_built_in(note)}
-        self._remembered_ids = defaultdict(set)
-        for card in known:
-            deck, _, name = card.id.partition("/")
-            self._remembered_ids[deck].add(name.casefold())
-        self._taken: dict[str, set[str]] = {}
+        self._ids = Ids(collection, known)
+        self._reserved: set[Arrival] = set()
+        self._hosts = {
+            c.fingerprint.reverse: c
+            for c in reversed(known)
+            if c.fingerprint and c.fingerprint.reverse
+        }
+        self._results: dict[Known, Result] = {}
 
     def deck_named(self, name: str, *, is_chosen: bool) -> str:
         """In the letter case of any deck that is there already."""
@@ -98,7 +120,37 @@ class _Merge:
             name = f"my-{name}"
         return self._decks.setdefault(name.casefold(), name)
 
-    def outcome(self, arrival: Arrival) -> tuple[Status, Note]:
+    def reserve_id(self, arrival: Arrival) -> None:
+        """Before any fresh id is given, since that might be the same."""
+        if self._ids.claim(arrival.draft.id, arrival.note.deck):
+            self._reserved.add(arrival)
+
+    def result(self, arrival: Arrival) -> Result:
+        known, host = arrival.known, self._hosts.get(arrival.fingerprint.origin)
+        if host and (known is None or known.went_with_file):
+            return self._former_reverse(arrival, host)
+        if known and known.fingerprint and not arrival.fingerprint.reverse:
+            arrival.fingerprint = arrival.fingerprint._replace(reverse=known.fingerprint.reverse)
+        result = Result(arrival.draft, *self._outcome(arrival))
+        if known:
+            self._results[known] = result
+        return result
+
+    def _former_reverse(self, arrival: Arrival, host: Known) -> Result:
+        """It no longer mirrors `host`, whose own draft, if there is one, came first."""
+        draft, first = arrival.draft, self._results.get(host)
+        if host.note is None and not host.went_with_file:
+            return Result(draft, "deleted", arrival.note._replace(id=f"{host.id}#reverse"))
+        note = first.note if first else host.note
+        ids = [f"{id_}#reverse" for id_ in ((*note.was, note.id) if note else [host.id])]
+        if note and note.reverse:  # it still asks this question
+            is_same = (note.back, note.front) == (arrival.note.front, arrival.note.back)
+            status: Status = first.status if first else "unchanged" if is_same else "kept"
+            return Result(draft, status, note, ids[-1])
+        draft.fields = {**draft.fields, "was": ids}
+        return Result(draft, "made", self._made(arrival), "" if arrival.known else ids[-1])
+
+    def _outcome(self, arrival: Arrival) -> tuple[Status, Note]:
         known = arrival.known
         if known is None or known.went_with_file:
             return "made", self._made(arrival)
@@ -106,6 +158,8 @@ class _Merge:
             return "deleted", arrival.note._replace(id=known.id)
         if known.fingerprint and known.fingerprint.content == arrival.fingerprint.content:
             return "unchanged", known.note
+        if known.fingerprint and arrival.fingerprint.is_older_than(known.fingerprint):
+            return "older", known.note
         if text_digest(known.note) == arrival.fingerprint.written:
             if known.is_edited and known.fingerprint:  # the student made the same change in both
                 self._change(arrival, known, known.note, {})
@@ -118,17 +172,10 @@ class _Merge:
 
     def _made(self, arrival: Arrival) -> Note:
         note, known = arrival.note, arrival.known
-        if note.deck not in self._taken:
-            used = self._catalogue.used_ids(note.deck)
-            self._taken[note.deck] = used | self._remembered_ids[note.deck]
-        taken = self._taken[note.deck]
-        if known and known.id.startswith(f"{note.deck}/") and known.id not in self._live_ids:
-            note = note._replace(id=known.id)  # which its history is still under
+        if arrival in self._reserved:
+            note = note._replace(id=arrival.draft.id)
         else:
-            name = fresh_id(re.sub(r"&#?\w+;", " ", note.front), taken)
-            taken.add(name)
-            note = note._replace(id=f"{note.deck}/{name}")
-        self._live_ids.add(note.id)
+            note = note._replace(id=self._ids.given_to(note, known))
         fields = {**arrival.draft.fields, "imported": str(arrival.fingerprint)}
         path = self._writer.add(note, fields, arrival.draft.images)
         self.record.wrote(note.id, arrival.fingerprint, path.name, known)
