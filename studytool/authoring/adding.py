@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import count
@@ -16,9 +16,9 @@ from studytool.content.markup import CONTROL
 from studytool.content.note import Note
 from studytool.errors import UserError
 from studytool.files import write_atomically
+from studytool.store import placement
 from studytool.store.card_files import is_built_in
 from studytool.store.collection import Collection
-from studytool.store.indexing import in_body
 
 DEFAULT_DECK, DEFAULT_TOPIC = "mine", "general"
 
@@ -46,6 +46,15 @@ class NewCard:
             "reverse": "yes" * self.reverse,
             "tags": self.tags,
         }
+
+    def showing_images(self, written: Callable[[Path], str]) -> "NewCard":
+        """With each chosen image under the text of its side, at the path `written` for it."""
+
+        def side(text: str, image: Path | None) -> str:
+            return f"{text}\n\n![]({written(image)})".strip() if image else text
+
+        front, back = side(self.front, self.front_image), side(self.back, self.back_image)
+        return replace(self, front=front, back=back)
 
     def as_note(self) -> Note:
         """As it would load. Raises UserError if it would not."""
@@ -85,8 +94,8 @@ def add_card(collection: Collection, card: NewCard) -> Note:
 
 def latest_place(collection: Collection) -> tuple[str, str]:
     """The deck and topic that were last written to."""
-    own = [Path(path) for (path,) in collection.db.execute("SELECT path FROM files")]
-    for path in sorted(filter(Path.exists, own), key=lambda p: p.stat().st_mtime, reverse=True):
+    files = filter(Path.exists, placement.indexed_files(collection.db))
+    for path in sorted(files, key=lambda path: path.stat().st_mtime, reverse=True):
         for note in reversed(load_file(path).notes):
             if _is_own(note):
                 return note.deck, note.topic
@@ -100,8 +109,7 @@ def _is_own(note: Note) -> bool:
 def _placed(collection: Collection, card: NewCard) -> NewCard:
     """In the deck and topic that exist under those names in any letter case, if some do."""
     deck, topic = card.deck.strip() or DEFAULT_DECK, card.topic.strip() or DEFAULT_TOPIC
-    places = collection.db.execute("SELECT DISTINCT deck, topic FROM cards WHERE deck NOT NULL")
-    for known_deck, known_topic in places.fetchall():
+    for known_deck, known_topic in placement.decks_and_topics(collection.db):
         if known_deck.casefold() == deck.casefold():
             deck = known_deck
             topic = known_topic if known_topic.casefold() == topic.casefold() else topic
@@ -110,53 +118,48 @@ def _placed(collection: Collection, card: NewCard) -> NewCard:
 
 def _with_images(card: NewCard) -> tuple[NewCard, dict[str, bytes]]:
     """The text that shows them, and the copies to make beside the card file."""
-    copies, sides = {}, []
-    for text, chosen in ((card.front, card.front_image), (card.back, card.back_image)):
-        if chosen:
-            path = chosen.expanduser().resolve()
-            try:
-                content = image_file(path.name, path).read_bytes()
-            except UserError as error:
-                raise UserError(f"The card was not added: {error}.") from None
-            digest = hashlib.sha256(content).hexdigest()[:8]
-            written = f"images/{file_name(path.stem)}-{digest}{path.suffix.lower()}"
-            copies[written], text = content, f"{text}\n\n![]({written})".strip()
-        sides.append(text)
-    return replace(card, front=sides[0], back=sides[1]), copies
+    copies = {}
+
+    def copied(chosen: Path) -> str:
+        path = chosen.expanduser().resolve()
+        try:
+            content = image_file(path.name, path).read_bytes()
+        except UserError as error:
+            raise UserError(f"The card was not added: {error}.") from None
+        digest = hashlib.sha256(content).hexdigest()[:8]
+        written = f"images/{file_name(path.stem)}-{digest}{path.suffix.lower()}"
+        copies[written] = content
+        return written
+
+    return card.showing_images(copied), copies
 
 
 def _identified(collection: Collection, card: NewCard) -> NewCard:
     note, catalogue = card.as_note(), collection.catalogue
-    twins = collection.db.execute(
-        "SELECT notes.id FROM cards JOIN notes ON notes.id = note WHERE deck = ? AND topic = ?"
-        f" AND {in_body('front')} = ? AND {in_body('back')} = ?",
-        (card.deck, card.topic, note.front, note.back),
-    )
-    if twin := twins.fetchone():
-        raise UserError(f"That card is already there, as {twin[0]}.")
+    if twin := placement.twin_of(collection.db, note):
+        raise UserError(f"That card is already there, as {twin}.")
     if card.id and catalogue.note(note.id):
         raise UserError(f"The id {note.id} is in use. Choose another, or leave it out.")
     return replace(card, id=card.id or fresh_id(card.front, catalogue.used_ids(card.deck)))
 
 
 def _appended(collection: Collection, card: NewCard) -> Rewrite:
-    rows = collection.db.execute(
-        "SELECT min(note) FROM cards JOIN notes ON notes.id = note AND NOT shadowed"
-        " WHERE deck = ? AND topic = ? GROUP BY path ORDER BY min(cards.position) DESC",
-        (card.deck, card.topic),
-    )
-    notes = filter(None, (collection.catalogue.note(id_) for (id_,) in rows.fetchall()))
-    known = [Path(note.path) for note in notes if _is_own(note)][:1]
-    folder, name = collection.home / "cards" / file_name(card.deck), file_name(card.topic)
-    for attempt in count(1 - len(known)):
-        path = folder / f"{name}{f'-{attempt}' * (attempt > 1)}.yaml" if attempt else known[0]
-        if not path.exists():
-            break
+    paths = _possible_files(collection, card)
+    while (path := next(paths)).exists():
         if not path.read_bytes().strip():
             continue
         for fields in (card.fields, {**card.fields, "topic": card.topic}):
             change = rewrite(path, partial(with_cards, cards=[fields]))
             if [(note.deck, note.topic) for note in change.notes] == [(card.deck, card.topic)]:
                 return change
-    text = new_file(card.deck, card.topic, [card.fields])
-    return Rewrite(path, text, load_text(text, path).notes)
+    return Rewrite.creating(path, new_file(card.deck, card.topic, [card.fields]))
+
+
+def _possible_files(collection: Collection, card: NewCard) -> Iterator[Path]:
+    """The student's last file on the topic, then topic.yaml, topic-2.yaml and so on."""
+    ids = placement.one_note_per_file(collection.db, card.deck, card.topic)
+    notes = filter(None, map(collection.catalogue.note, ids))
+    yield from [Path(note.path) for note in notes if _is_own(note)][:1]
+    folder, name = collection.home / "cards" / file_name(card.deck), file_name(card.topic)
+    yield folder / f"{name}.yaml"
+    yield from (folder / f"{name}-{number}.yaml" for number in count(2))

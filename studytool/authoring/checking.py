@@ -55,7 +55,7 @@ def note_faults(note: Note, folders: Sequence[Path]) -> list[Fault]:
             return found
     messages: list[str] = []
     try:
-        messages += _maths_faults(_shown_texts(note))
+        messages += maths_faults(note)
     except UserError as error:
         messages.append(str(error))
     for written in images_in(note.texts):
@@ -86,7 +86,8 @@ def _shown_texts(note: Note) -> list[str]:
     return [block for block in blocks if isinstance(block, str)]
 
 
-def _maths_faults(texts: Sequence[str]) -> Iterator[str]:
+def maths_faults(note: Note) -> Iterator[str]:
+    texts = _shown_texts(note)
     for latex in dict.fromkeys(span.latex for text in texts for span in spans(text)):
         if latex and (fault := fault_in(latex)):
             yield f"the maths '{' '.join(latex.split())[:60]}' {fault}"

@@ -10,7 +10,7 @@ from studytool.authoring.editing import override_of, override_path
 from studytool.authoring.rewriting import Rewrite, rewrite
 from studytool.content.card_fields import NO_ID
 from studytool.content.card_yaml import decks_in, fresh_id, with_fields, with_ids
-from studytool.content.loading import load_file, load_text
+from studytool.content.loading import load_file
 from studytool.content.note import Card
 from studytool.errors import UserError
 from studytool.store.card_files import is_built_in
@@ -58,7 +58,7 @@ def attach_history(collection: Collection, typed: str, target: str) -> Card:
         else:
             copy = override_of(collection, note)
             text = with_fields(copy.text, {copy.notes[0].line: fields})
-            Rewrite(copy.path, text, load_text(text, copy.path).notes).save()
+            Rewrite.creating(copy.path, text).save()
     collection.refresh()
     return card
 

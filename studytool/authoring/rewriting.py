@@ -18,6 +18,10 @@ class Rewrite:
     notes: list[Note]
     """Those that are new or changed."""
 
+    @classmethod
+    def creating(cls, path: Path, text: str) -> "Rewrite":
+        return cls(path, text, load_text(text, path).notes)
+
     def save(self) -> None:
         self.path.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(self.path, saved_like(self.path, self.text))

@@ -1,7 +1,6 @@
 """A form for new cards, with each shown as it will look."""
 
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from rich.console import Group, RenderableType
@@ -9,7 +8,8 @@ from rich.text import Text
 from textual import events
 
 from studytool.authoring.adding import NewCard, add_card, latest_place
-from studytool.authoring.checking import note_faults
+from studytool.authoring.checking import maths_faults
+from studytool.content.note import Card
 from studytool.content.numbers import counted
 from studytool.content.typed_words import names_in, yes_or_no
 from studytool.content.yaml_source import MAX_TEXT_LENGTH
@@ -124,31 +124,18 @@ class AddScreen(BaseScreen):
     def _preview(self, width: int) -> list[RenderableType]:
         heading = Text("Preview ".ljust(width, "─"), "muted")
         try:
-            card = self._card()
-            pictured = partial(_pictured, card)
-            card = replace(card, front=pictured("front"), back=pictured("back"))
+            card = self._card().showing_images(lambda _: "image")
             note = replace(card, deck=NewCard.deck, topic=NewCard.topic).as_note()
         except UserError as error:
             typed = [card_text(self._form.boxes[label].text) for label in PROSE]
             return [Group(heading, *typed, plain(str(error), "muted"))]
-        sides = [
-            hanging(
-                [
-                    (Text("Q", "muted"), card_text(c.question)),
-                    (Text("A", "muted"), card_text(c.answer)),
-                ]
-            )
-            for c in note.cards[:CARDS_PREVIEWED]
-        ]
-        faults = [f.message for f in note_faults(note, ()) if f.message.startswith("the maths")]
-        return [Group(heading, spaced(sides), *(plain(fault, "partly") for fault in faults))]
+        sides = spaced([_both_sides(card) for card in note.cards[:CARDS_PREVIEWED]])
+        return [Group(heading, sides, *(plain(fault, "partly") for fault in maths_faults(note)))]
 
 
-def _pictured(card: NewCard, side: str) -> str:
-    text, image = (
-        (card.front, card.front_image) if side == "front" else (card.back, card.back_image)
-    )
-    return f"{text}\n\n![](image)" if image else text
+def _both_sides(card: Card) -> RenderableType:
+    sides = {"Q": card.question, "A": card.answer}
+    return hanging([(Text(letter, "muted"), card_text(text)) for letter, text in sides.items()])
 
 
 def _prose_box(text: str = "") -> TextBox:
