@@ -8,10 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from studytool.authoring.checking import note_faults
-from studytool.authoring.rewriting import Rewrite
-from studytool.content.card_yaml import card_source, file_name, new_file, with_fields
+from studytool.authoring.overrides import override_of, override_path
 from studytool.content.fault import Fault
-from studytool.content.loading import load_file, load_text
+from studytool.content.loading import load_file
 from studytool.content.note import Note
 from studytool.errors import UserError
 from studytool.signals import noted
@@ -19,7 +18,6 @@ from studytool.store.card_files import is_built_in
 from studytool.store.collection import Collection
 from studytool.store.delivery import one_writer
 
-OVERRIDE_NOTICE = "# Your version of a built-in card. Delete this file to have the original back.\n"
 # How to open at a line and wait, for the editors that do not take `+LINE FILE`.
 _ARGUMENTS = {
     ("code", "code-insiders", "codium", "cursor"): "--wait --goto {path}:{line}",
@@ -65,21 +63,6 @@ def edit_note(collection: Collection, note: Note) -> Edited:
             path.unlink()
         collection.refresh()
     return _outcome(collection, note, path)
-
-
-def override_path(collection: Collection, note: Note) -> Path:
-    name = f"{note.id.partition('/')[2]}.yaml"
-    return collection.home.resolve() / "cards" / "overrides" / file_name(note.deck) / name
-
-
-def override_of(collection: Collection, note: Note) -> Rewrite:
-    """A copy of a built-in note, as it is typed, in a file of its own."""
-    path = override_path(collection, note)
-    header = OVERRIDE_NOTICE + new_file(note.deck, note.topic, [])
-    card = card_source(Path(note.path).read_text(encoding="utf-8"), note.line)
-    marks = {"override": "yes"} | ({"tags": note.tags} if note.tags else {})
-    text = with_fields(header + card, {header.count("\n") + 1: marks})
-    return Rewrite(path, text, load_text(text, path).notes)
 
 
 def editor_command() -> list[str]:

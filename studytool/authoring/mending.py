@@ -6,7 +6,7 @@ from pathlib import Path
 
 import yaml
 
-from studytool.authoring.editing import override_of, override_path
+from studytool.authoring.overrides import override_of, override_path
 from studytool.authoring.rewriting import Rewrite, rewrite
 from studytool.content.card_fields import NO_ID
 from studytool.content.card_yaml import decks_in, fresh_id, with_fields, with_ids

@@ -6,10 +6,9 @@ from studytool.authoring.mending import attach_history
 from studytool.cli import completers
 from studytool.cli.common import opened, print_json
 from studytool.cli.options import json_option
+from studytool.cli.orphans import listed, orphans_of
 from studytool.content.numbers import counted
 from studytool.errors import UserError
-from studytool.scheduling.days import date_of
-from studytool.store.collection import Collection
 
 
 @click.command("attach")
@@ -32,23 +31,3 @@ def command(gone: str | None, target: str | None, as_json: bool) -> None:
             print_json(orphans_of(collection))
         else:
             click.echo(listed(orphans_of(collection)) or "Every history has its card.")
-
-
-def orphans_of(collection: Collection) -> list[dict[str, object]]:
-    return [
-        {"id": id_, "reviews": state.reviews, "last": _last_day(collection, id_, state.last_day)}
-        for id_, state in collection.catalogue.orphans().items()
-    ]
-
-
-def listed(orphans: list[dict[str, object]], most: int | None = None) -> str:
-    lines = [f"  {o['id']}  reviews: {o['reviews']}, the last on {o['last']}" for o in orphans]
-    if most and len(lines) > most:
-        lines[most:] = [f"  ...and {len(lines) - most:,} more, which `studytool attach` lists"]
-    lead = "These cards have gone, and their history is kept:"
-    fix = "If one was renamed, run `studytool attach OLD NEW`."
-    return "\n".join([lead, *lines, fix]) if lines else ""
-
-
-def _last_day(collection: Collection, card_id: str, day: int) -> str:
-    return date_of(day or collection.history_of(card_id)[-1].day).isoformat()  # 0 after a reset

@@ -8,9 +8,11 @@ import click
 
 from studytool.authoring.checking import check_files
 from studytool.authoring.mending import give_ids
-from studytool.cli.attach import listed, orphans_of
+from studytool.authoring.overrides import unchanged_overrides
 from studytool.cli.common import print_json, say
 from studytool.cli.options import json_option
+from studytool.cli.orphans import listed, orphans_of
+from studytool.content.fault import Fault
 from studytool.content.numbers import counted
 from studytool.errors import UserError
 from studytool.store.card_files import card_files
@@ -40,6 +42,9 @@ def command(paths: Sequence[Path], fix: bool, as_json: bool) -> None:
         faults += [] if paths else missing_folders(collection.home, collection.settings)
         collection.refresh()
         orphans = [] if paths else orphans_of(collection)
+    for note in unchanged_overrides(notes):
+        advice = "is unchanged; delete it, or later corrections to the card will not reach you"
+        say(str(Fault(note.path, note.line, f"this copy of {note.id} {advice}")))
     cards = sum(len(note.cards) for note in notes)
     if as_json:
         described = [fault._asdict() for fault in faults]

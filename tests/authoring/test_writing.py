@@ -8,7 +8,7 @@ import pytest
 import yaml
 from support import answer, run, run_json, session_on, write, write_cards
 
-from studytool.authoring.editing import override_of
+from studytool.authoring.overrides import override_of, unchanged_overrides
 from studytool.content.card_fields import CARD_FIELDS
 from studytool.content.loading import load_file
 from studytool.store import delivery
@@ -144,13 +144,29 @@ def test_editing_a_built_in_card_makes_an_override_in_the_same_place(home, edito
     assert run_json("list") == before
 
 
+def test_check_names_the_unchanged_copy_that_a_killed_edit_leaves(home):
+    with open_collection(home) as collection:
+        note = next(collection.catalogue.notes())
+        copy = override_of(collection, note)
+    copy.save()
+    checked = run("check")
+    assert checked.exit_code == 0
+    assert f"{copy.path}:{copy.notes[0].line}: this copy of {note.id}" in checked.stderr
+    copy.path.write_text(copy.text.replace("override: yes", "override: yes\n    tags: [mine]"))
+    checked = run("check")
+    assert checked.exit_code == 0 and not checked.stderr
+
+
 def test_every_built_in_card_can_be_overridden_unchanged(home):
+    copies = []
     with open_collection(home) as collection:
         for note in collection.catalogue.notes():
             (copy,) = override_of(collection, note).notes
             assert copy.override
             same = copy._replace(path=note.path, line=note.line, override=False)
             assert json.dumps(same) == json.dumps(note)
+            copies.append(copy)
+    assert unchanged_overrides(copies) == copies
 
 
 def test_fix_gives_ids_and_changes_nothing_else(home):

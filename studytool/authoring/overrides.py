@@ -1,0 +1,40 @@
+"""The student's own versions of built-in cards."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from studytool.authoring.rewriting import Rewrite
+from studytool.content.card_yaml import card_source, file_name, new_file, with_fields
+from studytool.content.loading import load_file
+from studytool.content.note import Note
+from studytool.store.card_files import built_in_folder, card_files
+from studytool.store.collection import Collection
+
+OVERRIDE_NOTICE = "# Your version of a built-in card. Delete this file to have the original back.\n"
+
+
+def override_path(collection: Collection, note: Note) -> Path:
+    name = f"{note.id.partition('/')[2]}.yaml"
+    return collection.home.resolve() / "cards" / "overrides" / file_name(note.deck) / name
+
+
+def override_of(collection: Collection, note: Note) -> Rewrite:
+    """A copy of a built-in note, as it is typed, in a file of its own."""
+    path = override_path(collection, note)
+    header = OVERRIDE_NOTICE + new_file(note.deck, note.topic, [])
+    card = card_source(Path(note.path).read_text(encoding="utf-8"), note.line)
+    marks = {"override": "yes"} | ({"tags": note.tags} if note.tags else {})
+    text = with_fields(header + card, {header.count("\n") + 1: marks})
+    return Rewrite.creating(path, text)
+
+
+def unchanged_overrides(notes: Iterable[Note]) -> list[Note]:
+    """An edit that is killed leaves one behind, and it would shut out later corrections."""
+    overrides = [note for note in notes if note.override]
+    files = card_files([built_in_folder()]) if overrides else ()
+    originals = {note.id: _content(note) for path in files for note in load_file(Path(path)).notes}
+    return [note for note in overrides if _content(note) == originals.get(note.id)]
+
+
+def _content(note: Note) -> Note:
+    return note._replace(path="", line=0, override=False)
