@@ -23,7 +23,7 @@ def command(out: str, as_json: bool) -> None:
     `studytool import OUT` restores it, or merges it with what another machine has.
     If OUT is a folder, the file is put there under a dated name.
     """
-    from studytool.store.backup import back_up
+    from studytool.store.backups.on_request import back_up
 
     path, now = Path(out), system_clock()
     if path.is_dir() or out.endswith(("/", os.sep)):

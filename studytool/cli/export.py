@@ -9,9 +9,9 @@ from studytool.cli.common import opened, say
 from studytool.cli.options import scope_options
 from studytool.content.numbers import counted
 from studytool.errors import UserError
-from studytool.exchange.anki_export import export_package
-from studytool.exchange.anki_fields import VARIANTS
-from studytool.exchange.export_record import MOST_VARIANTS
+from studytool.exchange.anki.export import export_package
+from studytool.exchange.anki.export_record import MOST_VARIANTS
+from studytool.exchange.anki.fields import VARIANTS
 
 PROGRESS_ADVICE = (
     'Tick "Import any learning progress" there. It works once for each card: Anki takes progress '

@@ -28,7 +28,7 @@ def command(path: Path, deck: str, topic: str, dry_run: bool, as_json: bool) -> 
     A backup is merged with what is here, and never deletes a card or a review.
     """
     from studytool.exchange.packages.archive import is_package
-    from studytool.store.archive import is_backup
+    from studytool.store.backups.archive import is_backup
 
     if not is_backup(path):
         (_import_package if is_package(path) else _import_text)(path, deck, topic, dry_run, as_json)

@@ -170,7 +170,7 @@ class Collection:
         self._despite_the_cache(self._take_in_files)
 
     def back_up_daily(self) -> None:
-        from studytool.store.rotation import daily_backup
+        from studytool.store.backups.daily import daily_backup
 
         try:
             if self.log.is_writable:

@@ -195,7 +195,7 @@ class Log:
 
     def way_back(self) -> str:
         """The end of a sentence of advice."""
-        from studytool.store.rotation import latest_backup
+        from studytool.store.backups.daily import latest_backup
 
         backup = latest_backup(self.path.parent)
         return f", or run `studytool import {backup or 'BACKUP'}`"
@@ -219,7 +219,7 @@ def _migrate(db: sqlite3.Connection, path: Path | None = None) -> None:
     if version() < len(MIGRATIONS):
         with writing(db):
             if path and 0 < version() < len(MIGRATIONS):
-                from studytool.store.rotation import before_migration
+                from studytool.store.backups.daily import before_migration
 
                 before_migration(path, version())
             for statements in MIGRATIONS[version() :]:

@@ -12,7 +12,7 @@ from backup_support import card, deck, tampered
 from support import PNG, write
 
 from studytool.errors import UserError
-from studytool.store import snapshot
+from studytool.store.backups import snapshot
 from studytool.store.log import Log
 from studytool.store.settings import write_template
 

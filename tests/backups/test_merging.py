@@ -11,9 +11,9 @@ from support import PNG, answer, session_on, skill, write, write_cards
 from studytool.exchange.restoring.splicing import Layout, with_pieces
 from studytool.scheduling.memory import Grade
 from studytool.scheduling.state import Outcome, Review
+from studytool.store.backups.versions import version_of
 from studytool.store.catalogue import Scope
 from studytool.store.events import review_event, undo_event
-from studytool.store.versions import version_of
 from studytool.study.exam_setup import set_exam
 from studytool.study.mock import Mock, scores
 

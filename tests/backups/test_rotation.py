@@ -10,8 +10,8 @@ from support import PNG
 
 from studytool.errors import UserError
 from studytool.files import draft_of
-from studytool.store import rotation
-from studytool.store.rotation import before_migration, daily_backup, days_kept, latest_backup
+from studytool.store.backups import daily
+from studytool.store.backups.daily import before_migration, daily_backup, days_kept, latest_backup
 from studytool.store.settings import Settings
 
 
@@ -86,7 +86,7 @@ def test_two_copies_make_one_backup_and_clear_what_a_kill_left(laptop):
 
 
 def test_large_images_are_left_out_of_a_daily_backup(laptop, fresh, monkeypatch):
-    monkeypatch.setattr(rotation, "MOST_IMAGE_BYTES", len(PNG) - 1)
+    monkeypatch.setattr(daily, "MOST_IMAGE_BYTES", len(PNG) - 1)
     laptop.write(deck("a").replace("A a", "'![](a.png)'"))
     (laptop.home / "cards/a.png").write_bytes(PNG)
     assert fresh.json("import", laptop.daily())["images"] == 0

@@ -6,7 +6,7 @@ import pytest
 from anki_support import card_of, export_into
 from support import run, run_json, skill, write_cards
 
-from studytool.exchange.note_types import NOTE_TYPES
+from studytool.exchange.anki.note_types import NOTE_TYPES
 
 
 def text_of(page):

@@ -7,7 +7,7 @@ from anki_support import card_of, export_into
 from support import skill, write, write_cards
 
 from studytool.content.note import Note
-from studytool.exchange.anki_fields import fields_of, separate_fields
+from studytool.exchange.anki.fields import fields_of, separate_fields
 
 THIRDS = {
     "id": "thirds",

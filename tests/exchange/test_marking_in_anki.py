@@ -9,11 +9,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from studytool import exchange
 from studytool.content.list_parts import OrderPart, SetPart
 from studytool.content.parts import NumberPart
 from studytool.content.problem import LEVELS, Problem, all_generators
-from studytool.exchange.anki_marking import how_to_ask, how_to_mark
+from studytool.exchange import anki
+from studytool.exchange.anki.marking import how_to_ask, how_to_mark
 
 TABLE = Path(__file__).parents[1] / "data" / "typed_numbers.tsv"
 
@@ -22,8 +22,8 @@ TABLE = Path(__file__).parents[1] / "data" / "typed_numbers.tsv"
 def marked(browser):
     """For each (problem, typed answers), pairs of the desk's mark and the script's."""
     page = browser.new_page()
-    for name in ("anki_numbers.js", "anki_marking.js"):
-        page.add_script_tag(path=Path(exchange.__file__).with_name(name))
+    for name in ("numbers.js", "marking.js"):
+        page.add_script_tag(path=Path(anki.__file__).with_name(name))
 
     def tapped(part, typed):
         if not getattr(part, "options", ()):

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from zipfile import ZipFile
 
 from studytool.collector import collector_paused
-from studytool.exchange.anki_history import History, merged_history
+from studytool.exchange.anki.history import History, merged_history
+from studytool.exchange.anki.own_notes import OwnNotes
 from studytool.exchange.importing.drafts import Reading
 from studytool.exchange.importing.merge import Plan, plan_import
-from studytool.exchange.own_notes import OwnNotes
 from studytool.exchange.packages import database
 from studytool.exchange.packages.archive import Archive, explaining_damage
 from studytool.exchange.packages.reader import PackageReader

@@ -18,9 +18,9 @@ from studytool.exchange.restoring.reading import Backup
 from studytool.exchange.restoring.splicing import Layout, Piece, with_pieces
 from studytool.files import saved_like
 from studytool.progress import tracked
-from studytool.store.belongings import Belongings
+from studytool.store.backups.belongings import Belongings
+from studytool.store.backups.versions import version_of
 from studytool.store.card_files import SUFFIXES
-from studytool.store.versions import version_of
 
 ASIDE_FOLDER = "set-aside"
 _COMMENT = re.compile(r"(?m)(?:^|[ \t])(#.*\S)")

@@ -5,14 +5,14 @@ import sqlite3
 from collections.abc import Iterator
 from itertools import count
 
-from studytool.exchange.anki_history import MODE
+from studytool.exchange.anki.history import MODE
 from studytool.exchange.restoring.reading import Backup, explaining_damage
 from studytool.exchange.restoring.sense import MOCK, makes_sense
 from studytool.progress import tracked, working
+from studytool.store.backups.versions import Seen
 from studytool.store.database import address
 from studytool.store.events import Event, undo_event
 from studytool.store.log import Log
-from studytool.store.versions import Seen
 
 _SAME_MOMENT = "FROM ours.events AS e WHERE e.subject = theirs.subject AND e.at = theirs.at"
 

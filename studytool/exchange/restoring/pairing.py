@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from studytool.content.loading import load_file
 from studytool.content.note import Note
 from studytool.progress import tracked
-from studytool.store.versions import Seen, version_of, wording_in
+from studytool.store.backups.versions import Seen, version_of, wording_in
 
 Verdict = Literal["added", "updated", "same", "newer here", "conflict"]
 _TYPED_ID = re.compile(rb"""(?i)\bid["']?[ \t]*:[ \t]*["']?([^\n\r"',}#]+)""")

@@ -13,12 +13,12 @@ from studytool.exchange.restoring.pairing import OurCards
 from studytool.exchange.restoring.reading import Backup, explaining_damage
 from studytool.exchange.restoring.settings import SettingsPlan, plan_settings
 from studytool.progress import working
-from studytool.store.belongings import Belongings
+from studytool.store.backups.belongings import Belongings
+from studytool.store.backups.versions import Seen
 from studytool.store.collection import Collection
 from studytool.store.database import OPTIONS
 from studytool.store.delivery import deliver
 from studytool.store.settings import CONFIG_FILE
-from studytool.store.versions import Seen
 
 
 class Restored(NamedTuple):

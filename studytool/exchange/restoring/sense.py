@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from datetime import date
 from typing import Any, get_args
 
-from studytool.exchange.export_record import MOVED
+from studytool.exchange.anki.export_record import MOVED
 from studytool.scheduling.exam import MOST_MINUTES
 from studytool.scheduling.state import TOP_LEVEL, Phase
 from studytool.store import exam_record

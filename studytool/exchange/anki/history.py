@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from operator import attrgetter
 
-from studytool.exchange.anki_progress import SUSPENDED
-from studytool.exchange.export_record import moved_reviews
-from studytool.exchange.revlog import COLUMNS, Row, Why
+from studytool.exchange.anki.export_record import moved_reviews
+from studytool.exchange.anki.progress import SUSPENDED
+from studytool.exchange.anki.revlog import COLUMNS, Row, Why
 from studytool.progress import tracked, working
 from studytool.scheduling.answering import outcomes
 from studytool.scheduling.days import Day, Millis, study_day

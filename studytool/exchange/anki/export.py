@@ -16,11 +16,11 @@ import genanki
 from studytool.collector import collector_paused
 from studytool.content.note import Note
 from studytool.errors import UserError
-from studytool.exchange.anki_fields import VARIANTS, fields_of, separate_fields
-from studytool.exchange.anki_media import Media
-from studytool.exchange.anki_progress import Progress, Schedule
-from studytool.exchange.export_record import ExportRecord, variant_role
-from studytool.exchange.note_types import NOTE_TYPES, type_of
+from studytool.exchange.anki.export_record import ExportRecord, variant_role
+from studytool.exchange.anki.fields import VARIANTS, fields_of, separate_fields
+from studytool.exchange.anki.media import Media
+from studytool.exchange.anki.note_types import NOTE_TYPES, type_of
+from studytool.exchange.anki.progress import Progress, Schedule
 from studytool.files import replacing
 from studytool.progress import tracked, working
 from studytool.store.catalogue import EVERYTHING, Scope

@@ -17,7 +17,7 @@ from studytool.store.settings import CONFIG_FILE, Settings
 
 # Most calls find today's backup made, so the code that makes one is loaded only when needed.
 if TYPE_CHECKING:
-    from studytool.store.snapshot import Snapshot
+    from studytool.store.backups.snapshot import Snapshot
 
 FOLDER = "backups"
 DAYS_KEPT, WEEKS_KEPT, MONTHS_KEPT = 7, 4, 6
@@ -48,7 +48,7 @@ def before_migration(history_path: Path, version: int) -> Path:
 
 def latest_backup(home: Path) -> Path | None:
     """The newest that holds a history."""
-    from studytool.store.archive import manifest_of
+    from studytool.store.backups.archive import manifest_of
 
     paths = reversed(_dailies(home / FOLDER).values())
     return next((path for path in paths if (found := manifest_of(path)) and found.events), None)
@@ -67,12 +67,12 @@ def days_kept(days: Iterable[date]) -> set[date]:
 
 
 def _made(path: Path, home: Path, settings: Settings, today: Day) -> Path | None:
-    from studytool.store.archive import manifest_of, write_backup
-    from studytool.store.backup import gathered
-    from studytool.store.belongings import Belongings
+    from studytool.store.backups.archive import manifest_of, write_backup
+    from studytool.store.backups.belongings import Belongings
+    from studytool.store.backups.on_request import gathered
+    from studytool.store.backups.snapshot import snapshot_of
+    from studytool.store.backups.versions import digest_of
     from studytool.store.collection import HISTORY_FILE
-    from studytool.store.snapshot import snapshot_of
-    from studytool.store.versions import digest_of
 
     with _alone_in(path.parent), snapshot_of(home / HISTORY_FILE) as history:
         contents = gathered(Belongings(home, settings), [])
@@ -92,7 +92,7 @@ def _made(path: Path, home: Path, settings: Settings, today: Day) -> Path | None
 
 def _rotate(newest: Path, history: "Snapshot") -> None:
     """A backup with events that the history has lost is neither counted nor deleted."""
-    from studytool.store.archive import manifest_of
+    from studytool.store.backups.archive import manifest_of
 
     covered = {
         day: path

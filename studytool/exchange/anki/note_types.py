@@ -12,11 +12,11 @@ import genanki
 from studytool.content.note import Note
 from studytool.render.html import STYLESHEET
 
-_SOURCES = ("anki_numbers.js", "anki_marking.js", "anki_front.js", "anki_back.js", "variants.js")
+_SOURCES = ("numbers.js", "marking.js", "front.js", "back.js", "variants.js")
 _CODE = "".join(Path(__file__).with_name(name).read_text(encoding="utf-8") for name in _SOURCES)
 # In one function, since Anki desktop runs it again and again in the same page.
 _SCRIPT = f'<script>(function () {{\n"use strict";\n{_CODE}}})();</script>'
-_STYLE = STYLESHEET + Path(__file__).with_name("anki_answers.css").read_text(encoding="utf-8")
+_STYLE = STYLESHEET + Path(__file__).with_name("answers.css").read_text(encoding="utf-8")
 _FOOT = '<div class="remark">{{Remark}}</div><div class="source">{{Source}}</div></div>'
 _RULE = '<hr id="answer">'
 

@@ -49,7 +49,7 @@ def _too_rough(part: NumberPart) -> Iterator[str | None]:
 
 
 def _key(part: Part[Any], value: Any) -> str:
-    """The text that anki_marking.js makes of the same answer."""
+    """The text that marking.js makes of the same answer."""
     match part.kind:
         case "set":
             return ",".join(sorted(map(str, value)))

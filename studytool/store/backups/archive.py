@@ -12,9 +12,9 @@ from studytool import __version__
 from studytool.errors import UserError
 from studytool.files import replacing
 from studytool.scheduling.days import Day, date_of
+from studytool.store.backups.snapshot import Snapshot
 from studytool.store.events import Event
 from studytool.store.settings import CONFIG_FILE
-from studytool.store.snapshot import Snapshot
 from studytool.store.zips import ZIP_DAMAGE, first_entry, require_plain
 
 FORMAT = 1  # raise it for a new kind of event too, so that an older studytool says "upgrade"

@@ -5,7 +5,7 @@ import sqlite3
 from datetime import datetime, time, timedelta
 from typing import NamedTuple
 
-from studytool.exchange.revlog import COLUMNS, Row, Why
+from studytool.exchange.anki.revlog import COLUMNS, Row, Why
 from studytool.scheduling.days import date_of
 from studytool.scheduling.memory import Grade
 from studytool.scheduling.state import Outcome

@@ -1,9 +1,9 @@
-// Marks answers against the data of anki_marking.py, in the order of Part.mark.
+// Marks answers against the data of marking.py, in the order of Part.mark.
 // An answer is typed text, a list of the options tapped, or null.
 const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 const isBlank = (answer) => answer === null || (typeof answer === "string" && !answer.trim());
 
-// The answer's `key`, as anki_marking.py writes it, and for a number its `value`.
+// The answer's `key`, as marking.py writes it, and for a number its `value`.
 function readAnswer(ask, answer) {
   const arranged = (items) => (ask.kind === "set" ? [...new Set(items)].sort() : items);
   const listed = (items) => ({ key: arranged(items).join() });

@@ -7,7 +7,7 @@ from studytool.content import cloze
 from studytool.content.faces import concept_sides, solution, whole_question
 from studytool.content.markup import CLOZE_BODY, CLOZE_CLOSE, CLOZE_HINT, CLOZE_OPEN
 from studytool.content.note import Card, Note
-from studytool.exchange.anki_pools import distinct_problems, pool_sides
+from studytool.exchange.anki.pools import distinct_problems, pool_sides
 from studytool.render.html import text_html, to_html
 
 VARIANTS = 30

@@ -10,14 +10,14 @@ from studytool.content.note import Note
 from studytool.errors import UserError
 from studytool.progress import tracked, working
 from studytool.scheduling.days import Millis, study_day
-from studytool.store.archive import Contents, is_backup, manifest_of, write_backup
-from studytool.store.belongings import Belongings
+from studytool.store.backups.archive import Contents, is_backup, manifest_of, write_backup
+from studytool.store.backups.belongings import Belongings
+from studytool.store.backups.snapshot import snapshot_of
+from studytool.store.backups.versions import Seen, version_of
 from studytool.store.collection import HISTORY_FILE
 from studytool.store.delivery import MANIFEST, settle_if_interrupted
 from studytool.store.log import Log
 from studytool.store.settings import load_settings, missing_folders
-from studytool.store.snapshot import snapshot_of
-from studytool.store.versions import Seen, version_of
 
 
 class Saved(NamedTuple):

@@ -13,7 +13,7 @@ from studytool.content.markup import printable
 from studytool.content.note import Note
 from studytool.content.problem import LEVELS, Problem
 from studytool.content.quizzes import generator_of
-from studytool.exchange.anki_marking import Data, how_to_ask, how_to_mark
+from studytool.exchange.anki.marking import Data, how_to_ask, how_to_mark
 from studytool.render.html import text_html, to_html
 
 DRAWS_PER_VARIANT = 4

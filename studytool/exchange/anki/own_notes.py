@@ -5,8 +5,8 @@ from html import unescape
 from itertools import chain
 
 from studytool.content.note import Card, Note
-from studytool.exchange.export_record import MOST_VARIANTS, guid_of, variant_role
-from studytool.exchange.note_types import NOTE_TYPES
+from studytool.exchange.anki.export_record import MOST_VARIANTS, guid_of, variant_role
+from studytool.exchange.anki.note_types import NOTE_TYPES
 from studytool.store.collection import Collection
 
 _OUR_FIELDS = {"Id", "Spare", "Remark", "Source"}

@@ -1,0 +1,1 @@
+"""Cards and progress out to Anki, and their reviews back again."""

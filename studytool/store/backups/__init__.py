@@ -1,0 +1,1 @@
+"""Making backups. `exchange.restoring` reads them back."""
