@@ -13,6 +13,7 @@ from studytool.content.markup import CONTROL
 MAX_DEPTH = 20
 MAX_TEXT_LENGTH = 20_000
 MAX_LIST_LENGTH = 100
+MAX_WORD_LENGTH = 200
 MAX_REPEATED = 1_000_000
 """Characters that the aliases of one file may stand for. Each value counts as at least 10."""
 TOO_DEEP = f"nested over {MAX_DEPTH} deep; flatten it"
@@ -163,7 +164,7 @@ class Source:
             words = [self.text(item) for item in node.value[: MAX_LIST_LENGTH + 1]]
         else:
             words = [word.strip() for word in self.text(node).split(",")]
-        if len(words) > MAX_LIST_LENGTH or any(len(word) > 200 for word in words):
+        if len(words) > MAX_LIST_LENGTH or any(len(word) > MAX_WORD_LENGTH for word in words):
             raise SourceError(line_of(node), f"give at most {MAX_LIST_LENGTH} short entries")
         return [word for word in words if word]
 

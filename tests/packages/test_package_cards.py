@@ -102,7 +102,11 @@ def test_conditions_filters_and_special_fields(anki):
         ("{{A}}{{type:B}}", RULE + "{{B}}", "a", "b", ""),
         ("<p>Say</p>{{A}}", "<p>Say</p><b>{{A}}</b><br>{{B}}", "Say\n\na", "b", ""),
         ("{{A}}", "{{B}}<hr>{{A}}", "a", "b", ""),
-        ("{{A}}", "{{A}} {{B}}", "a", "b", ""),
+        ("{{A}}", "{{A}} {{B}}", "a", "a b", ""),
+        ("{{A}}", "{{B}} {{A}}", "a", "b a", ""),
+        ("{{A}}", "{{B}} {{FrontSide}}", "a", "b a", ""),
+        ("{{A}}", "der {{A}}<br>{{B}}", "a", "der a\nb", ""),
+        ("{{A}}", "{{#C}}der{{/C}} {{A}}<hr id=answer>{{B}}", "a", "der a\n\nb", ""),
         ("{{A}}?", "{{A}} is {{B}}", "a?", "a is b", ""),
         ("{{A}}", "{{A}}<br>{{C}}<hr id=answer>{{B}}", "a", "c\n\nb", ""),
         ("{{A}}{{hint:C}}", RULE + "{{B}}", "a", "b", "C: c"),
@@ -120,6 +124,35 @@ def test_sides(anki, question, answer, front, back, remark):
     add(anki, add_type(anki, "A B C", (question, answer), css=css), "a", "b", "c")
     imported(exported(anki))
     assert [(note.front, note.back, note.remark) for note in our_notes()] == [(front, back, remark)]
+
+
+@pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        (
+            "<table><tr><th>k<th colspan=2>v<tr><td rowspan=2>a<td>b<td>c<tr><td>d<td>e</table>",
+            "| k | v | v |\n| --- | --- | --- |\n| a | b | c |\n| a | d | e |",
+        ),
+        ("<ol type=A><li>x<li>y</ol>", "A. x\nB. y"),
+        ("<ol type=a start=26><li>x<li>y</ol>", "z. x\naa. y"),
+        ("<ol type=I start=4><li>x<li value=9>y</ol>", "IV. x\nIX. y"),
+        ("<ol style='list-style-type: lower-roman'><li>x<li>y</ol>", "i. x\nii. y"),
+        (
+            "if x:<br>&nbsp; &nbsp; <b>go</b><div>&nbsp;end</div>",
+            f"if x:\n{'&nbsp;' * 4}**go**\nend",
+        ),
+        ('un<b>believ</b>able <b>"x"</b>y <i>a </i>b', 'un**believ**able "x"y *a* b'),
+    ],
+)
+def test_formatting(anki, html, text):
+    add(anki, "Basic", "q", html)
+    imported(exported(anki))
+    assert our_notes()[0].back == text
+
+
+def test_a_vast_joined_cell_is_left_out(anki):
+    add(anki, "Basic", "q", "<table><tr><td colspan=99999999>x</table>")
+    assert "split the card" in reasons(imported(exported(anki)))[0]
 
 
 def test_several_cards_of_one_note(anki):

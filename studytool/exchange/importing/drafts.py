@@ -12,6 +12,7 @@ from studytool.content.yaml_source import MAX_TEXT_LENGTH
 from studytool.errors import UserError
 
 MAX_CARDS = 100_000
+TOO_LONG = f"over {MAX_TEXT_LENGTH:,} characters; split the card"
 CLOZE_START = re.compile(r"\{\{[cC]\d{1,9}::")
 
 
@@ -38,6 +39,12 @@ class Draft:
     """Whether the reader, and not the source, numbered them."""
     lacks_images: bool = False
     """Whether it names images that the source does not have."""
+    id: str = ""
+    """The `deck/id` that it had in another studytool, and keeps if that is free."""
+    modified: tuple[int, ...] = ()
+    """When the source last changed it, if the source says."""
+    reverse_guid: str = ""
+    """The GUID that its reverse card would have as an entry of its own."""
 
 
 @dataclass
@@ -71,7 +78,7 @@ def require_few_enough(cards: int) -> None:
 
 def require_writable(text: str) -> None:
     if len(text) > MAX_TEXT_LENGTH:
-        raise UnusableError(f"over {MAX_TEXT_LENGTH:,} characters; split the card")
+        raise UnusableError(TOO_LONG)
     if found := CONTROL.search(text):
         raise UnusableError(f"it holds the control character U+{ord(found[0]):04X}; delete that")
 

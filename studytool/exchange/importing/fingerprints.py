@@ -1,11 +1,13 @@
 """What the card field `imported` holds, by which a later import knows the card."""
 
+import re
 from base64 import b32encode
 from hashlib import blake2s
 from typing import NamedTuple
 
 from studytool.content import cloze
 from studytool.content.note import Note
+from studytool.exchange.importing.drafts import Draft
 
 
 class Fingerprint(NamedTuple):
@@ -16,16 +18,26 @@ class Fingerprint(NamedTuple):
     """As the source had them."""
     written: str
     """Of the text as the import left it. Any other text is the student's edit."""
+    modified: str = ""
+    """The draft's times, parted by dots."""
+    reverse: str = ""
+    """The origin of the Anki card that is, or once was, its reverse."""
 
     def __str__(self) -> str:
-        return "-".join(self)
+        return "-".join(self).rstrip("-")
+
+    def is_older_than(self, other: "Fingerprint") -> bool:
+        mine, theirs = (
+            list(map(int, re.findall("[0-9]{1,19}", each.modified))) for each in (self, other)
+        )
+        return bool(mine) and mine < theirs
 
     @property
     def content(self) -> tuple[str, str]:
         return self.question, self.answer
 
 
-def fingerprint_of(note: Note, origin: str) -> Fingerprint:
+def fingerprint_of(note: Note, draft: Draft, origin: str) -> Fingerprint:
     question, hidden = note.front, []
 
     def hide(deletion: cloze.Deletion, answer: str) -> str:
@@ -35,12 +47,14 @@ def fingerprint_of(note: Note, origin: str) -> Fingerprint:
     if note.kind == "cloze":
         question = cloze.rewrite(note.front, hide)
     answer = digest(hidden, note.back, note.remark, note.source, note.reverse)
-    return Fingerprint(origin, digest(question), answer, text_digest(note))
+    modified = ".".join(map(str, draft.modified))
+    reverse = draft.reverse_guid and guid_origin(draft.reverse_guid)
+    return Fingerprint(origin, digest(question), answer, text_digest(note), modified, reverse)
 
 
 def parsed(text: str) -> Fingerprint | None:
     parts = text.split("-")
-    return Fingerprint._make(parts) if len(parts) == len(Fingerprint._fields) else None
+    return Fingerprint(*parts) if 4 <= len(parts) <= len(Fingerprint._fields) else None
 
 
 def text_digest(note: Note) -> str:

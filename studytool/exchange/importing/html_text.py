@@ -6,6 +6,7 @@ from collections.abc import Callable
 from studytool.content.markup import CONTROL, literal, spans
 from studytool.content.yaml_source import MAX_TEXT_LENGTH
 from studytool.exchange.importing.drafts import UnusableError, require_writable
+from studytool.exchange.importing.html_blocks import Cell, Numbering, table_text
 from studytool.exchange.importing.html_maths import (
     BOLD,
     ITALIC,
@@ -16,24 +17,20 @@ from studytool.exchange.importing.html_maths import (
     STRUCK,
     with_maths,
 )
+from studytool.exchange.importing.html_styles import STYLE_MARK, styled
 from studytool.exchange.importing.html_tags import TAG, attributes, decoded, without_comments
-from studytool.exchange.importing.plain_text import appearance, covered, escaped
+from studytool.exchange.importing.plain_text import covered, escaped
 
 MAX_HTML_LENGTH = 10 * MAX_TEXT_LENGTH
 MAX_LIST_DEPTH = 8
-_DELIMITERS = {BOLD: "**", ITALIC: "*", STRUCK: "~~"}
 _STYLES = {"b": BOLD, "strong": BOLD, "i": ITALIC, "em": ITALIC, "s": STRUCK, "del": STRUCK}
 _STYLES |= {"strike": STRUCK} | {f"h{level}": BOLD for level in range(1, 7)}
 _BLOCKS = {"div", "blockquote", "dt", "dd", "li", "tr", *(f"h{level}" for level in range(1, 7))}
 _UNSEEN = ("script", "style", "rp")
 _JUST_WORDS = re.compile(r"[^\W\d_][^<&\\*_`~$\[\]{]*+")
-_STYLE_MARK = re.compile(f"[{BOLD}{ITALIC}{STRUCK}]")
 _NEIGHBOURS = re.compile(f"([{BOLD}{ITALIC}{STRUCK}])( ?)\\1")
-# Words in one style, which Markdown is sure to read as styled.
-_SIMPLE_STYLE = re.compile(
-    rf"(?<![^\s(])({_STYLE_MARK.pattern})[^\W_](?:[\w ,.;?!'()=+/-]|:(?!:))*+(?<![ ])"
-    r"(?:(?<=[^\W_])\1(?![^\s,.:;?!)])|\1(?!\S))"
-)
+_WITH_ATTRIBUTES = {"img", "ol", "li", "td", "th", "anki-mathjax"}
+_INDENT = re.compile(r"(?:\xa0 ?)*")
 
 Picture = Callable[[str, str], str]
 """Gives the card text for an image, from its source and its description."""
@@ -67,9 +64,9 @@ class _Reader:
         self._pieces: list[str] = []
         self._kept: list[str] = []  # finished card text: images, code and tables
         self._open = dict.fromkeys((BOLD, ITALIC, STRUCK), 0)
-        self._lists: list[int | None] = []  # the next number of each, or None for bullets
-        self._breaks, self._marker = 0, ""  # owed before the next text
-        self._rows: list[list[str]] = []
+        self._lists: list[Numbering | None] = []  # None for bullets
+        self._breaks, self._marker, self._indent = 0, "", 0  # owed before the next text
+        self._rows: list[list[Cell]] = []
         self._before_table: list[str] = []
         self._tables = 0
         self._verbatim: list[str] | None = None
@@ -82,7 +79,7 @@ class _Reader:
         return self._card_text()
 
     def handle_starttag(self, tag: str, written: str) -> None:
-        given = attributes(written) if tag in ("img", "ol", "anki-mathjax") else {}
+        given = attributes(written) if written and tag in _WITH_ATTRIBUTES else {}
         if self._verbatim is not None:
             if tag in ("br", "div"):
                 self._verbatim.append("\n")
@@ -91,20 +88,16 @@ class _Reader:
         if tag in ("pre", "code", *_UNSEEN):
             self._verbatim, self._verbatim_tag = [], tag
         elif tag == "br":
-            self._breaks += 1
+            self._breaks, self._indent = self._breaks + 1, 0
         elif tag == "rt":  # a reading, which a page sets above its word
             self._write("(")
         elif tag == "img":
             self._keep(self._picture(given.get("src", ""), given.get("alt", "")))
         elif tag in ("ul", "ol"):
-            start = given.get("start", "")
-            first = int(start) if re.fullmatch("[0-9]{1,8}", start) else 1
-            self._lists.append(first if tag == "ol" else None)
+            self._lists.append(Numbering(given) if tag == "ol" else None)
         elif tag == "li":
-            number = self._lists[-1] if self._lists else None
-            self._marker = "• " if number is None else f"{number}. "
-            if number is not None:
-                self._lists[-1] = number + 1
+            numbering = self._lists[-1] if self._lists else None
+            self._marker = numbering.marker(given) if numbering else "• "
         elif tag in ("sup", "sub"):
             self._write(RAISED if tag == "sup" else LOWERED)
         elif tag == "anki-mathjax":
@@ -121,7 +114,7 @@ class _Reader:
             if tag == "tr":
                 self._rows.append([])
             else:
-                self._rows[-1].append("")
+                self._rows[-1].append(Cell(given))
         elif tag in ("td", "th"):
             self.handle_data(" ")
 
@@ -152,6 +145,8 @@ class _Reader:
             self._verbatim.append(data)
             return
         if self._breaks or self._marker or not self._pieces or self._pieces[-1] == " ":
+            if "\xa0" in data and (self._breaks or not self._pieces):
+                self._indent += _indent_of(data)
             data = data.lstrip()
         # Markdown's stars must touch the words that they style.
         before, words, after = data[:1].isspace(), " ".join(data.split()), data[-1:].isspace()
@@ -167,15 +162,19 @@ class _Reader:
         if mark := _STYLES.get(tag):
             self._open[mark] = max(0, self._open[mark] + step)
         if tag in ("p", "hr", "ul", "ol", "table", "pre"):
-            self._breaks = max(self._breaks, 1 if self._lists else 2)
+            self._breaks, self._indent = max(self._breaks, 1 if self._lists else 2), 0
         elif tag in _BLOCKS:
-            self._breaks = max(self._breaks, 1)
+            self._breaks, self._indent = max(self._breaks, 1), 0
 
     def _write(self, text: str) -> None:
         if self._breaks or self._marker:
             depth = min(len(self._lists), MAX_LIST_DEPTH) - bool(self._marker)
             self._pieces.append("\n" * min(self._breaks, 2) + "    " * depth + self._marker)
             self._breaks, self._marker = 0, ""
+        if self._indent:
+            if self._indent > 1 and not self._lists:  # Anki's editor leaves single ones about
+                self._pieces.append(" " * self._indent)
+            self._indent = 0
         self._pieces.append(text)
 
     def _keep(self, card_text: str) -> None:
@@ -202,42 +201,30 @@ class _Reader:
                 "&#124;" if sign == "|" and at not in in_maths else sign
                 for at, sign in enumerate(text)
             )
-            row = self._rows[-1]
-            row[-1:] = [" ".join([*row[-1:], text]).strip()]
+            if not (row := self._rows[-1]):
+                row.append(Cell({}))
+            row[-1].text = f"{row[-1].text} {text}".strip()
         self._pieces = []
 
     def _end_table(self) -> None:
         self._end_cell()
         self._pieces, self._lists, self._breaks = self._before_table, [], 2
-        if rows := [row for row in self._rows if any(row)]:
-            width = max(map(len, rows))
-            rows[:1] = [rows[0] + [""] * (width - len(rows[0])), ["---"] * width]
-            self._keep("\n".join(f"| {' | '.join(row)} |" for row in rows))
+        if text := table_text(self._rows):
+            self._keep(text)
 
     def _card_text(self) -> str:
         marked = with_maths("".join(self._pieces))
         joined = 1
         while joined:  # neighbours of one style
             marked, joined = _NEIGHBOURS.subn(r"\2", marked)
-        bare = _STYLE_MARK.sub("", marked)
+        bare = STYLE_MARK.sub("", marked)
         require_writable(bare.replace(KEPT, "").strip())
-        text = escaped(marked, dollars_are_maths=False)
-        if marked != bare:
-            text = _STYLE_MARK.sub(lambda mark: _DELIMITERS[mark[0]], text)
-            if not _is_simply_styled(marked):
-                # Markdown cannot style every run of letters. The words matter more than the style.
-                plain = escaped(bare, dollars_are_maths=False)
-                text = text if _words(text) == _words(plain) else plain
+        text = escaped(bare, dollars_are_maths=False) if marked == bare else styled(marked)
         if not self._kept:
             return text
         return re.sub(f"{KEPT}(\\d+){KEPT}", lambda found: self._kept[int(found[1])], text)
 
 
-def _is_simply_styled(marked: str) -> bool:
-    """Which saves asking the Markdown parser, at several times the cost of all the rest."""
-    unsure = re.search(r"[*_~`]", re.sub(r"\\\([^\n()]*+(?<=\\)\)", "", marked))
-    return not (unsure or _STYLE_MARK.search(_SIMPLE_STYLE.sub("", marked)))
-
-
-def _words(text: str) -> str:
-    return "".join(content for _, content in appearance(text))
+def _indent_of(data: str) -> int:
+    """A page shows no-break spaces at the start of a line, and one plain space after each."""
+    return len(found[0]) if (found := _INDENT.match(data.lstrip(" \t\n"))) else 0

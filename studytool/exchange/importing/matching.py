@@ -11,6 +11,7 @@ from studytool.content.note import Note
 from studytool.exchange.importing.drafts import CLOZE_START, Draft
 from studytool.exchange.importing.fingerprints import Fingerprint, guid_origin, text_digest
 from studytool.exchange.importing.memory import Known
+from studytool.progress import working
 
 FEWEST_FOR_A_COPY = 5
 # Many questions have these answers, so sharing one says little.
@@ -26,6 +27,7 @@ class Arrival:
     known: Known | None = None
 
 
+@working("Looking for cards that you have")
 def match(
     arrivals: Sequence[Arrival], known: Sequence[Known], origin: str, elsewhere: set[str]
 ) -> list[Known]:
@@ -74,7 +76,8 @@ def match(
         keyless, _content, ((card.fingerprint and card.fingerprint.content, card) for card in live)
     )
     # Two GUIDs are two notes, each with its own history.
-    texts = [(text_digest(card.note), card) for card in live if card.note]
+    fronts = {arrival.note.front for arrival in arrivals if not arrival.known}
+    texts = [(text_digest(c.note), c) for c in live if c.note and c.note.front in fronts]
     pair(arrivals, _written, (each for each in texts if each[1].note and not each[1].note.guid))
     pair(keyless, _written, texts)
     pair(

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from studytool.collector import collector_paused
 from studytool.content.note import Note
 from studytool.exchange.importing.fingerprints import Fingerprint, parsed, text_digest
+from studytool.progress import working
 from studytool.store.collection import Collection
 
 
@@ -44,19 +46,31 @@ class Record:
         self.data["cards"].append([id_, str(fingerprint), file, str(replaced or "")])
 
 
-def known_cards(collection: Collection, folder: Path) -> list[Known]:
-    """`folder` is where imports write. Unedited cards come before any edited copies of them."""
+def import_folder(collection: Collection) -> Path:
+    return (collection.home / "cards").resolve()
+
+
+@working("Reading your cards")
+@collector_paused()
+def known_cards(collection: Collection) -> list[Known]:
+    """Unedited imported cards come before any edited copies of them."""
+    folder = import_folder(collection)
     remembered = _remembered(event.data for event in collection.log.of_kind("import"))
     files = {known.file for known in remembered.values()}
     written = Counter(known.file for known in remembered.values())
     notes = list(collection.catalogue.notes())
-    carried = {note.imported for note in notes}
+    carried = Counter(note.imported for note in notes)
     stripped = {known.id: key for key, known in remembered.items() if key not in carried}
     live: list[Known] = []
-    for note in sorted(notes, key=lambda note: not note.imported.endswith(text_digest(note))):
+
+    def comes_later(note: Note) -> bool:
+        key = note.imported
+        return not key or (carried[key] > 1 and text_digest(note) not in key)
+
+    for note in sorted(notes, key=comes_later):
         key = note.imported or stripped.get(note.id, "")
         entry = remembered.pop(key, None)
-        live.append(Known(note.id, parsed(key), note, entry.file if entry else ""))
+        live.append(Known(note.id, parsed(key) if key else None, note, entry.file if entry else ""))
     # A file that has gone, while most of its cards live on, was renamed.
     left = Counter(known.file for known in live)
     gone = {f for f in files if not f or (2 * left[f] <= written[f] and not (folder / f).exists())}

@@ -65,7 +65,10 @@ def plan_import(
     topic: str = "",
     known: Sequence[Known] = (),
 ) -> Plan:
-    """Call inside `one_writer`, after a refresh. `deck` and `topic` overrule the drafts' own."""
+    """Call inside `one_writer`, after a refresh. `deck` and `topic` overrule the drafts' own.
+
+    `known` is for a caller that has read `known_cards` already.
+    """
     for option, name, forbidden in (("deck", deck, "/#"), ("topic", topic, "")):
         if name and (not name.strip() or _usable(name, forbidden) != " ".join(name.split())):
             without = f", without {' or '.join(forbidden)}" if forbidden else ""

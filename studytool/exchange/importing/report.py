@@ -31,7 +31,7 @@ def cards_as_data(plan: Plan, reading: Reading, *, dry_run: bool) -> dict[str, A
         return {**place, "id": note.id, "front": note.front, "back": note.back}
 
     cards = {
-        status: [described(draft, note) for draft, _, note in _with_status(plan, status)]
+        status: [described(draft, note) for draft, _, note, _ in _with_status(plan, status)]
         for status in get_args(Status)
     }
     return {"dry_run": dry_run, **cards, "files": list(map(str, plan.files))}
@@ -53,7 +53,9 @@ def card_lines(plan: Plan, reading: Reading, *, dry_run: bool) -> Iterator[str]:
     def placed(result: Result, text: str) -> str:
         return f"  line {result.draft.line}: {text}" if reading.has_lines else f"  {text}"
 
-    made, updated, unchanged, kept, deleted = (_with_status(plan, s) for s in get_args(Status))
+    made, updated, unchanged, kept, deleted, older = (
+        _with_status(plan, s) for s in get_args(Status)
+    )
     listed = LISTED if reading.has_lines else LISTED_WITHOUT_LINES
     for results, did, would in ((made, "Made", "make"), (updated, "Updated", "update")):
         if results:
@@ -66,10 +68,11 @@ def card_lines(plan: Plan, reading: Reading, *, dry_run: bool) -> Iterator[str]:
     for results, heading in (
         (kept, "Changed both in the file and by you, so your version is kept:"),
         (deleted, "Deleted by you, so not brought back:"),
+        (older, "Older in the file than in an earlier import, so the newer text is kept:"),
     ):
         if results:
             yield heading
-            yield from (placed(result, result.note.id) for result in results)
+            yield from dict.fromkeys(placed(result, result.note.id) for result in results)
 
 
 def file_lines(plan: Plan, *, dry_run: bool) -> Iterator[str]:
@@ -89,8 +92,9 @@ def _with_status(plan: Plan, status: Status) -> list[Result]:
 
 
 def _counted(results: list[Result]) -> str:
-    cards = sum(len(result.note.cards) for result in results)
-    entries = f" from {counted(len(results), 'entry', 'entries')}" if cards != len(results) else ""
+    notes = {result.note.id: result.note for result in results}.values()
+    cards = sum(len(note.cards) for note in notes)
+    entries = f" from {counted(len(notes), 'entry', 'entries')}" if cards != len(notes) else ""
     return counted(cards, "card") + entries
 
 

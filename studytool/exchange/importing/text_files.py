@@ -1,5 +1,6 @@
 """Choosing the reader for a text file."""
 
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from pathlib import Path
 
 from studytool.errors import UserError
@@ -19,7 +20,8 @@ These layouts are read:
   One split.            C: A stump has [one] split.
 
 A table may be parted by commas, semicolons or tabs, and needs no header."""
-_NOT_TEXT = {".doc", ".docx", ".odt", ".pdf", ".rtf", ".xls", ".xlsx", ".ods", ".zip"}
+_DOCUMENTS = {".doc", ".docx", ".odt", ".pdf", ".rtf", ".xls", ".xlsx", ".ods"}
+_ANKI_COLLECTIONS = {".anki", ".anki2", ".anki21", ".anki21b"}
 
 
 def read_text_file(path: Path) -> Reading:
@@ -40,15 +42,22 @@ def _text_of(path: Path) -> str:
         raise UserError(
             f"{path} needs no importing. Put it in the cards folder, which `studytool stats` names."
         )
-    if path.suffix.lower() in _NOT_TEXT:
+    if path.suffix.lower() in _ANKI_COLLECTIONS:
+        raise UserError(
+            f"{path} is a bare Anki collection. "
+            "In Anki, choose File > Export, and import the .apkg or .colpkg that it writes."
+        )
+    if path.suffix.lower() in _DOCUMENTS:
         raise UserError(f"{path} is not a text file. Save it as plain text or as CSV UTF-8.")
     with path.open("rb") as file:
         content = file.read(MAX_FILE_BYTES + 1)
     if len(content) > MAX_FILE_BYTES:
+        _refuse_if_binary(path, content)
         raise UserError(f"{path} is over {MAX_FILE_BYTES // 10**6} MB. Import it in parts.")
     try:
         text = content.decode("utf-8-sig")
     except UnicodeDecodeError as error:
+        _refuse_if_binary(path, content)
         line = content.count(b"\n", 0, error.start) + 1
         raise UserError(
             f"{path}:{line}: this is not UTF-8 text. Save the file as UTF-8 (in Excel, CSV UTF-8)."
@@ -58,3 +67,12 @@ def _text_of(path: Path) -> str:
     if text.count("\n") > MAX_LINES:
         raise UserError(f"{path} has over {MAX_LINES:,} lines. Import it in parts.")
     return text
+
+
+def _refuse_if_binary(path: Path, content: bytes) -> None:
+    """For a file that is refused anyway: advice on saving or splitting text would mislead."""
+    if b"\0" in content and not content.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
+        raise UserError(
+            f"{path} is not a text file. "
+            "Import plain text, Markdown, CSV, an Anki package (.apkg or .colpkg) or a backup."
+        ) from None

@@ -25,7 +25,9 @@ def vetted(reading: Reading, origin: str) -> list[Arrival]:
     arrivals: dict[object, Arrival] = {}
     for start in tracked(range(0, len(writable), BATCH), "Checking the cards"):
         for draft, note in _loaded(writable[start : start + BATCH], reading):
-            fingerprint = fingerprint_of(note, guid_origin(note.guid) if note.guid else origin)
+            fingerprint = fingerprint_of(
+                note, draft, guid_origin(note.guid) if note.guid else origin
+            )
             arrival = Arrival(draft, note, fingerprint)
             if (first := arrivals.setdefault(note.guid or fingerprint, arrival)) is not arrival:
                 same = "GUID" if note.guid else "card"

@@ -30,6 +30,7 @@ class NoteType(NamedTuple):
     templates: list[tuple[str, str, str]]
     """The name, the question and the answer of each."""
     css: str
+    modified: int
 
 
 class AnkiCard(NamedTuple):
@@ -47,6 +48,7 @@ class AnkiNote(NamedTuple):
     type_id: int
     tags: str
     fields: str
+    modified: int
     cards: list[AnkiCard]
 
 
@@ -101,7 +103,8 @@ def contents(db: sqlite3.Connection) -> Contents:
         ):
             card = AnkiCard(id_, ordinal, decks.get(deck, ""), position, reviews.pop(id_, 0))
             cards[note].append(card)
-        query = f"SELECT id, {_text('guid')}, mid, {_text('tags')}, {_text('flds')} FROM notes"
+        texts = f"{_text('guid')}, mid, {_text('tags')}, {_text('flds')}"
+        query = f"SELECT id, {texts}, {_time('mod')} FROM notes"
         notes = [AnkiNote._make((*row, cards.pop(row[0], []))) for row in db.execute(query)]
         notes.sort(key=_place)
     strays = [card for group in cards.values() for card in group]
@@ -116,6 +119,10 @@ def _place(note: AnkiNote) -> tuple[str, int, int]:
 
 def _text(column: str) -> str:
     return f"ifnull(CAST({column} AS TEXT), '')"
+
+
+def _time(column: str) -> str:
+    return f"max(0, ifnull(CAST({column} AS INT), 0))"
 
 
 def _unicase(first: str, second: str) -> int:
@@ -157,10 +164,11 @@ def _from_tables(db: sqlite3.Connection) -> tuple[dict[int, NoteType], dict[int,
     for id_, title, blob in db.execute(f"SELECT ntid, {name}, config FROM templates ORDER BY ord"):
         config = Message(blob)
         templates[id_].append((title, config.text(1), config.text(2)))
-    for id_, title, blob in db.execute(f"SELECT id, {name}, config FROM notetypes"):
+    query = f"SELECT id, {name}, config, {_time('mtime_secs')} FROM notetypes"
+    for id_, title, blob, modified in db.execute(query):
         config = Message(blob)
         kinds = config.number(1) == _CLOZE_KIND, config.number(9) == _OCCLUSION_STOCK
-        types[id_] = NoteType(title, *kinds, fields[id_], templates[id_], config.text(3))
+        types[id_] = NoteType(title, *kinds, fields[id_], templates[id_], config.text(3), modified)
     decks = db.execute(f"SELECT id, {name} FROM decks")
     return types, {id_: deck.replace("\x1f", "::") for id_, deck in decks}
 
@@ -182,4 +190,5 @@ def _note_type(model: dict[str, Any]) -> NoteType:
         [str(field["name"]) for field in model["flds"]],
         [(str(each["name"]), str(each["qfmt"]), str(each["afmt"])) for each in model["tmpls"]],
         str(model.get("css", "")),
+        max(0, model["mod"]) if type(model.get("mod")) is int else 0,
     )

@@ -11,9 +11,11 @@ from studytool.collector import collector_paused
 from studytool.exchange.anki.history import History, merged_history
 from studytool.exchange.anki.own_notes import OwnNotes
 from studytool.exchange.importing.drafts import Reading
+from studytool.exchange.importing.memory import known_cards
 from studytool.exchange.importing.merge import Plan, plan_import
 from studytool.exchange.packages import database
 from studytool.exchange.packages.archive import Archive, explaining_damage
+from studytool.exchange.packages.earlier import Earlier
 from studytool.exchange.packages.reader import PackageReader
 from studytool.exchange.packages.tally import Tally
 from studytool.progress import working
@@ -47,7 +49,8 @@ def import_package(
 def _planned(
     collection: Collection, path: Path, deck: str, topic: str
 ) -> tuple[Plan, PackageReader, History]:
-    own_notes = OwnNotes(collection)
+    own_notes, known = OwnNotes(collection), known_cards(collection)
+    earlier = Earlier(collection, known)
     with explaining_damage(path):
         zipped = ZipFile(path)
     with zipped:
@@ -56,7 +59,7 @@ def _planned(
             db = database.connection(archive)
         with closing(db):
             with explaining_damage(path):
-                reader = PackageReader(archive, database.contents(db), own_notes)
-            plan = plan_import(collection, reader.reading, path, deck, topic)
+                reader = PackageReader(archive, database.contents(db), own_notes, earlier)
+            plan = plan_import(collection, reader.reading, path, deck, topic, known)
             history = merged_history(collection, db, reader.ours, reader.card_ids(plan))
     return plan, reader, history

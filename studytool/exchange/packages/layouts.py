@@ -12,7 +12,7 @@ from studytool.exchange.importing.html_tags import TAG
 from studytool.exchange.packages.templates import Node, Section, Slot
 from studytool.exchange.packages.visibility import parts_of
 
-_MARK = "\ufdef"
+_MARK, _FRONT_SIDE = "\ufdef", "\ufdee"
 _GAP = re.compile(f"{_MARK}([0-9]+){_MARK}")
 _LINE_END = re.compile(
     r"(</?(?:br|hr|div|p|h[1-6]|li|[uod]l|d[dt]|t[rdh]|table|center|section|header|footer|main"
@@ -48,13 +48,13 @@ def layout_of(question: Sequence[Node], answer: Sequence[Node], hiding: Collecti
     gaps = _Gaps()
     slots = [node for node in (*question, *answer) if isinstance(node, Slot)]
     front_html, back_html = (
-        gaps.html(question, hide_hints=True),
+        gaps.html(question, hide_hints=True).replace(_FRONT_SIDE, ""),
         gaps.html(answer, hide_hints=False),
     )
     front, back = parts_of(front_html, hiding), parts_of(back_html, hiding, reveal=True)
     if not gaps.seen(front.shown) and len(set(gaps.seen(front.hidden))) == 1:
         front = parts_of(front_html, hiding, reveal=True)  # hidden until a script has styled it
-    shown_back = gaps.without_question(back.shown, front.shown)
+    shown_back = gaps.without_question(_with_front_side(back.shown, front.shown), front.shown)
     # Anki shows what should have been typed.
     answered = {slot.field for slot in gaps.seen(shown_back)}
     typed = [s.field for s in slots if "type" in s.filters and "cloze" not in s.filters]
@@ -75,6 +75,22 @@ def layout_of(question: Sequence[Node], answer: Sequence[Node], hiding: Collecti
         has_speech=any("tts" in slot.filters for slot in slots),
         has_verdict=any(_is_only_words(node) for node in answer if isinstance(node, Section)),
     )
+
+
+def _with_front_side(answer: str, question: str) -> str:
+    """{{FrontSide}} is left out, unless it is part of a line that says more."""
+    lines, is_inline = _LINE_END.split(answer), not _LINE_END.search(question)
+    for at, line in enumerate(lines):
+        rest = line.replace(_FRONT_SIDE, "")
+        stays = rest != line and is_inline and _words(rest)
+        lines[at] = (
+            line.replace(_FRONT_SIDE, question, 1).replace(_FRONT_SIDE, "") if stays else rest
+        )
+    return "".join(lines)
+
+
+def _fixed_letters(html: str) -> str:
+    return re.sub(r"\W", "", _GAP.sub("", _words(html)))
 
 
 def _is_only_words(section: Section) -> bool:
@@ -102,8 +118,10 @@ class _Gaps:
         for node in nodes:
             if isinstance(node, str):
                 pieces.append(node.replace(_MARK, ""))
-            elif isinstance(node, Slot) and node.field != "FrontSide":
-                if "hint" in node.filters:
+            elif isinstance(node, Slot):
+                if node.field == "FrontSide":
+                    pieces.append(_FRONT_SIDE)
+                elif "hint" in node.filters:
                     pieces.append(f"<div{' hidden' * hide_hints}>{self.gap(node)}</div>")
                 elif _UNSEEN_FILTERS.isdisjoint(node.filters):
                     pieces.append(self.gap(node))
@@ -131,25 +149,25 @@ class _Gaps:
         asked = set(map(_content, self.seen(question)))
         asked_lines = set(map(self._key, _LINE_END.split(question)[::2]))
         clozes = {slot for slot in asked if "cloze" in slot.filters}
-        lines = _LINE_END.split(answer)
+        lines, asked_letters = _LINE_END.split(answer), _fixed_letters(question)
         slots = [set(map(_content, self.seen(line))) for line in lines]
         first_new = next((at for at, each in enumerate(slots) if each - asked), len(lines))
         rule = next((at for at, line in enumerate(lines) if _ANSWER_RULE.match(line)), len(lines))
         preamble = rule if rule < min(first_new, len(lines)) else 0
         for at in range(0, len(lines), 2):
             key, is_early = self._key(lines[at]), at < min(first_new, rule)
+            adds_nothing = _fixed_letters(lines[at]) in asked_letters
             if slots[at]:
-                is_repeat = key in asked_lines or (at < first_new < len(lines) and at < rule)
+                is_repeat = key in asked_lines or (
+                    adds_nothing and is_early and first_new < len(lines)
+                )
             else:
                 is_repeat = is_early and key in asked_lines
-            if is_repeat or at < preamble:
+            if is_repeat or (at < preamble and adds_nothing):
                 tags = TAG.finditer(lines[at])
                 lines[at] = "".join(tag[0] for tag in tags if tag[2].lower() != "img")
             else:
-                is_bare = not _GAP.sub("", _words(lines[at]))
-                lines[at] = self._without(
-                    lines[at], asked if is_bare and at == first_new else clozes
-                )
+                lines[at] = self._without(lines[at], clozes)
         return "".join(lines)
 
     def _key(self, line: str) -> str:

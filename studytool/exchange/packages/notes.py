@@ -14,6 +14,7 @@ from studytool.exchange.importing.html_text import require_short
 from studytool.exchange.packages import deletions, templates
 from studytool.exchange.packages.budget import Budget
 from studytool.exchange.packages.database import AnkiCard, AnkiNote, NoteType
+from studytool.exchange.packages.earlier import Earlier
 from studytool.exchange.packages.filling import NEEDS_SCRIPT, SPECIAL_FIELDS, Filler
 from studytool.exchange.packages.layouts import Layout, layout_of
 from studytool.exchange.packages.media import Media
@@ -31,8 +32,8 @@ class Made:
     cards: list[tuple[AnkiCard, int]]
     """Each with the number of the card of ours that it becomes."""
     filler: Filler
-    suffix: str = ""
-    """For the GUID."""
+    guid: str
+    reverse_guid: str = ""
 
 
 @dataclass
@@ -52,13 +53,16 @@ class _Template(NamedTuple):
 class NoteReader:
     """For the notes of one type."""
 
-    def __init__(self, note_type: NoteType, media: Media, budget: Budget) -> None:
+    def __init__(self, note_type: NoteType, media: Media, budget: Budget, earlier: Earlier) -> None:
+        self._earlier = earlier
         self.type, self._media, self._budget = note_type, media, budget
         self._hiding = hidden_selectors(note_type.css)
         self._templates = [_parsed(question, answer) for _, question, answer in note_type.templates]
         self._layouts: dict[tuple[int, tuple[bool, ...]], Layout] = {}
         named = {name for each in self._templates if each for name in each.names}
-        self.unused_fields = [name for name in note_type.fields if name not in named]
+        self.is_studytools = note_type.name.startswith("studytool ") and "Id" in note_type.fields
+        used = named | {"Id", "Spare"} if self.is_studytools else named
+        self.unused_fields = [name for name in note_type.fields if name not in used]
         self._has_specials = not named.isdisjoint(SPECIAL_FIELDS)
         self._obstacle = _obstacle(note_type)
 
@@ -69,6 +73,7 @@ class NoteReader:
         return dict(zip(names, values + [""] * (len(names) - len(values)), strict=False))
 
     def read(self, note: AnkiNote, fields: dict[str, str]) -> Outcome:
+        """The note's GUID must be unique."""
         outcome = Outcome()
         is_occluded = "::image-occlusion:" in note.fields
         if obstacle := "image occlusion" if is_occluded else self._obstacle:
@@ -93,8 +98,11 @@ class NoteReader:
                 outcome.left_out.append((card, str(error)))
                 continue
             sides = {"front": front, "back": back, "remark": remark}
-            made = Made(sides, [(card, 1)], filler, _suffix(card))
-            if len(outcome.made) != 1 or not _joined_as_reverse(outcome.made[0], made):
+            made = Made(sides, [(card, 1)], filler, _guid(note, card))
+            may_join = len(outcome.made) == 1 and self._earlier.may_join(
+                outcome.made[0].guid, made.guid
+            )
+            if not (may_join and _joined_as_reverse(outcome.made[0], made)):
                 outcome.made.append(made)
 
     def _read_clozes(
@@ -129,7 +137,19 @@ class NoteReader:
                 outcome.left_out += [(card, str(error)) for card, _ in group]
                 continue
             sides = {"cloze": text, "back": back, "remark": remark}
-            outcome.made.append(Made(sides, numbered, filler, _suffix(first) * (len(groups) > 1)))
+            guid = _guid(note, first) if len(groups) > 1 else note.guid
+            outcome.made.append(Made(sides, numbered, filler, guid))
+        self._keep_earlier_guids(note, outcome.made)
+
+    def _keep_earlier_guids(self, note: AnkiNote, clozes: Sequence[Made]) -> None:
+        """A cloze's GUID depends on the note's other cards, which may have come or gone."""
+        taken = {made.guid for made in clozes}
+        for made in clozes:
+            if not self._earlier.has_entry(made.guid):
+                guids = [*(_guid(note, card) for card, _ in made.cards), note.guid]
+                free = (g for g in guids if g not in taken and self._earlier.has_entry(g))
+                made.guid = next(free, made.guid)
+                taken.add(made.guid)
 
     def _with_specials(
         self, fields: dict[str, str], note: AnkiNote, card: AnkiCard
@@ -186,9 +206,9 @@ def _obstacle(note_type: NoteType) -> str:
     return ""
 
 
-def _suffix(card: AnkiCard) -> str:
+def _guid(note: AnkiNote, card: AnkiCard) -> str:
     """By the template, so that a card keeps its GUID when the note gains or loses another."""
-    return f"-card{card.ordinal + 1}" if card.ordinal else ""
+    return f"{note.guid}-card{card.ordinal + 1}" if card.ordinal else note.guid
 
 
 def _joined_as_reverse(first: Made, second: Made) -> bool:
@@ -201,5 +221,6 @@ def _joined_as_reverse(first: Made, second: Made) -> bool:
     remarks = dict.fromkeys(filter(None, (extra.strip(), one["remark"], other["remark"])))
     one |= {"back": other["front"], "remark": "\n\n".join(remarks), "reverse": "yes"}
     first.cards.append((second.cards[0][0], REVERSE))
+    first.reverse_guid = second.guid
     first.filler.absorb(second.filler)
     return True

@@ -18,6 +18,7 @@ def as_data(imported: Imported, *, dry_run: bool) -> dict[str, Any]:
         "package": asdict(tally.package),
         "imported": asdict(tally.imported),
         "own": {"notes": tally.own.notes, "cards": tally.own.cards},
+        "from_studytool": tally.from_studytool,
         "left_out": [
             {"note_type": printable(note_type), "reason": reason, **asdict(totals)}
             for (note_type, reason), totals in sorted(tally.left_out.items())
@@ -44,6 +45,9 @@ def as_lines(imported: Imported, source: Path, *, dry_run: bool) -> Iterator[str
     if tally.own.notes:
         notes, cards = counted(tally.own.notes, "note"), counted(tally.own.cards, "card")
         yield f"Your own: {notes} with {cards}, from which only the reviews are taken."
+    if tally.from_studytool:
+        yield f"Exported by studytool, but not from here: {counted(tally.from_studytool, 'note')}."
+        yield "A backup moves cards better: run `studytool backup` there, and import that."
     if history.added:
         yield f"{'Would add' if dry_run else 'Added'} {counted(history.added, 'review')}."
     if history.known:

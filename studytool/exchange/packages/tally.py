@@ -30,6 +30,8 @@ class Tally:
     imported: Totals = field(default_factory=Totals)
     """Whether now or before. It includes `own`."""
     own: Totals = field(default_factory=Totals)
+    from_studytool: int = 0
+    """The imported notes that studytool exported from some other cards folder."""
     left_out: dict[Cause, Totals] = field(default_factory=lambda: defaultdict(Totals))
     dropped: Counter[Cause] = field(default_factory=Counter)
     """How many imported notes lost each kind of thing."""
