@@ -17,7 +17,6 @@ from studytool.study.summary import Summary
 from studytool.tui import card_view
 from studytool.tui.bars import ends, grade_bar, key_hints, meter, plain
 from studytool.tui.base_screen import BaseScreen
-from studytool.tui.help_screen import terms_screen
 from studytool.tui.text_box import TextBox
 
 if TYPE_CHECKING:  # the code for problems is loaded after the first card is drawn
@@ -126,7 +125,7 @@ class CardScreen(BaseScreen, Generic[Session]):
         elif turn and key == "e":
             self._edit(turn)
         elif turn and key in ("i", "ctrl+o"):
-            self._notice = self.study.show_images(turn.card, turn.is_answered)
+            self._notice = self.study.show_images(turn.card, revealed=turn.is_answered)
             self._draw()
         elif turn and key == "ctrl+t":
             self._explain_terms(turn)
@@ -159,6 +158,8 @@ class CardScreen(BaseScreen, Generic[Session]):
     def _explain_terms(self, turn: Turn) -> None:
         # On a concept card the meaning of a term may be the very answer.
         if turn.card.is_skill or turn.is_answered:
+            from studytool.tui.help_screen import terms_screen
+
             self.app.push_screen(terms_screen(turn))
         else:
             self._notice = "The terms are explained once you have answered"
