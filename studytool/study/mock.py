@@ -90,13 +90,15 @@ class Mock:
         return int(self._start.data["seed"])
 
     @property
+    def question(self) -> Question:
+        """The one being answered."""
+        return self.questions[self.index]
+
+    @property
     def seconds_left(self) -> int:
         running = max(0, self.collection.now() - self._since) if self.script is None else 0
-        return max(
-            0,
-            60 * int(self._start.data["minutes"])
-            - (sum(self._spent) + self._spent_on_dropped + running) // 1000,
-        )
+        spent = sum(self._spent) + self._spent_on_dropped + running
+        return max(0, 60 * int(self._start.data["minutes"]) - spent // 1000)
 
     @property
     def blanks(self) -> int:
@@ -109,7 +111,7 @@ class Mock:
         self._spent[self.index] += max(0, now - self._since)
         self._since = now
         saved = {
-            "card": self.questions[self.index].card.id,
+            "card": self.question.card.id,
             "answers": self.answers[self.index],
             "duration": self._spent[self.index],
         }

@@ -16,7 +16,7 @@ from studytool.content.yaml_source import MAX_TEXT_LENGTH
 from studytool.errors import UserError
 from studytool.render.terminal_tables import hanging
 from studytool.render.terminal_text import card_text, spaced
-from studytool.tui.bars import ends, key_hints, plain, rule
+from studytool.tui.bars import ends, plain, rule
 from studytool.tui.base_screen import BaseScreen
 from studytool.tui.form import Form
 from studytool.tui.text_box import TextBox
@@ -53,7 +53,7 @@ class AddScreen(BaseScreen):
         self._form = Form(FIELDS, typed)
         for label in PROSE:
             self._form.boxes[label] = _prose_box(self._form.boxes[label].text)
-        self.frame.show("keys", lambda width: [key_hints(KEYS)])
+        self.show_keys(KEYS)
         self._draw()
 
     def on_paste(self, event: events.Paste) -> None:

@@ -20,6 +20,10 @@ def plain(text: str, style: str = "") -> Text:
     return Text(printable(text), style)
 
 
+def pointed(label: str, *, is_chosen: bool) -> Text:
+    return plain(f"▸ {label}", "chosen") if is_chosen else plain(f"  {label}")
+
+
 def ends(left: Text, right: Text, width: int) -> Text:
     """`left` and `right` at the two ends of a line. `left` gives way if they would meet."""
     left = left.copy()

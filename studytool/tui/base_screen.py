@@ -1,15 +1,16 @@
 """What every screen shares: one Frame, and keys handled in the order they were pressed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, cast
 
+from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
 from textual.screen import Screen
 
 from studytool.errors import UserError
-from studytool.tui.bars import plain
+from studytool.tui.bars import key_hints, plain, rule
 from studytool.tui.frame import Frame, is_too_small
 from studytool.tui.looks import look
 
@@ -66,6 +67,12 @@ class BaseScreen(Screen[None], inherit_bindings=False):
             action()
         except (UserError, OSError) as error:
             self.warn(str(error))
+
+    def show_title(self, title: str) -> None:
+        self.frame.show("header", lambda width: [Text(title, "heading"), rule(width), Text()])
+
+    def show_keys(self, hints: Sequence[tuple[str, str]]) -> None:
+        self.frame.show("keys", lambda width: [key_hints(hints)])
 
     def warn(self, message: str) -> None:
         """It stays above the controls until the next key."""

@@ -6,7 +6,6 @@ from datetime import datetime
 from rich.cells import cell_len
 from rich.console import Group, RenderableType
 from rich.segment import Segment, SegmentLines
-from rich.styled import Styled
 from rich.text import Text
 
 from studytool.content.faces import concept_sides, solution, whole_question
@@ -24,7 +23,8 @@ from studytool.store.collection import Collection
 from studytool.store.events import Event, review_in
 from studytool.store.revision import Revision
 from studytool.study.browsing import Browsing
-from studytool.tui.bars import GRADE_STYLES, duration, ends, interval, plain
+from studytool.tui.bars import GRADE_STYLES, duration, ends, interval, plain, pointed
+from studytool.tui.card_view import footnotes
 from studytool.tui.text_box import TextBox
 
 TOPIC_WIDTH = 17
@@ -48,10 +48,6 @@ def search_line(box: TextBox, placeholder: str, width: int) -> Text:
     line = shown.drawn(placeholder, width, active=True)
     line.truncate(width)
     return line
-
-
-def pointed(label: str, *, is_chosen: bool) -> Text:
-    return plain(f"▸ {label}", "chosen") if is_chosen else plain(f"  {label}")
 
 
 def row(browsing: Browsing, index: int, width: int) -> Text:
@@ -78,12 +74,7 @@ def sides(card: Card, seed: int, level: int, width: int) -> tuple[RenderableType
             front, back = concept_sides(card, seed)
     except UserError as error:
         return card_text(card.question), plain(f"No example can be drawn. {error}", "wrong")
-    answer, note = [drawn(back, width)], card.note
-    if note.remark:
-        answer.append(Styled(card_text(note.remark), "muted"))
-    if note.source:
-        answer.append(plain(note.source, "muted"))
-    return drawn(front, width), spaced(answer)
+    return drawn(front, width), spaced([drawn(back, width), *footnotes(card.note)])
 
 
 def preview(

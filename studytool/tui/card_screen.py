@@ -1,22 +1,18 @@
-"""What review and practice share on the screen: keys in, a sitting's state out."""
+"""What the keys do in review and practice."""
 
 from __future__ import annotations
 
-from functools import partial
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from rich.console import RenderableType
-from rich.text import Text
 from textual import events
 
 from studytool.content.markup import printable
 from studytool.content.numbers import counted
 from studytool.scheduling.memory import Grade
 from studytool.study.sitting import Sitting, Turn
-from studytool.study.summary import Summary
-from studytool.tui import card_view
-from studytool.tui.bars import ends, grade_bar, key_hints, meter, plain
 from studytool.tui.base_screen import BaseScreen
+from studytool.tui.card_view import CARD_KEYS, CardView, default_grade
 from studytool.tui.text_box import TextBox
 
 if TYPE_CHECKING:  # the code for problems is loaded after the first card is drawn
@@ -25,33 +21,13 @@ if TYPE_CHECKING:  # the code for problems is loaded after the first card is dra
 Session = TypeVar("Session", bound=Sitting)
 # While the student reads, load and draw whatever the coming cards would otherwise wait for.
 PREPARE_EVERY_SECONDS = 0.2
-CARD_KEYS = [
-    ("u", "undo"),
-    ("e", "edit"),
-    ("b", "bury"),
-    ("s", "suspend"),
-    ("?", "help"),
-    ("q", "leave"),
-]
-TYPING_KEYS = [
-    ("Enter", "answer"),
-    ("Tab", "hint"),
-    ("^T", "terms"),
-    ("^G", "give up"),
-    ("Esc", "more"),
-    ("?", "help"),
-    ("^Q", "leave"),
-]
 
 
 class CardScreen(BaseScreen, Generic[Session]):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
-        self._box = TextBox()
-        self._notice = ""
-        self._objection: str | None = None
-        self._stepped_out = False
+        self._view = CardView(session)
         self._warnings_shown = 0
 
     def progress(self) -> tuple[str, float]:
@@ -73,6 +49,8 @@ class CardScreen(BaseScreen, Generic[Session]):
         )
 
     def before_leaving(self) -> None:
+        from studytool.study.summary import Summary
+
         self.session.finish()
         if self.session.reviews:
             self.study.last_summary = f"Saved {Summary.of(self.session.reviews)}"
@@ -84,29 +62,24 @@ class CardScreen(BaseScreen, Generic[Session]):
         before = self.progress()
         self.session.prepare()
         if self.progress() != before:
-            self.frame.show("header", self._header)
-
-    @property
-    def _open_attempt(self) -> Attempt | None:
-        return self.session.turn.open_attempt if self.session.turn else None
+            self._draw_header()
 
     @property
     def is_typing(self) -> bool:
-        attempt = self._open_attempt
-        return attempt is not None and attempt.part.kind != "checklist" and not self._stepped_out
+        return self._view.is_typing
 
     def on_paste(self, event: events.Paste) -> None:
         event.stop()
         if self.is_typing:
-            self._box.paste(event)
-            self.frame.show("controls", self._controls)
+            self._view.box.paste(event)
+            self._draw_controls()
 
     def ignores(self, event: events.Key) -> bool:
         # Keys pressed during a long wait would grade cards that have not been seen.
         return event.time < self.study.busy_until
 
     def press(self, event: events.Key) -> None:
-        attempt, turn, key = self._open_attempt, self.session.turn, event.key
+        attempt, turn, key = self._view.open_attempt, self.session.turn, event.key
         if attempt and attempt.part.kind == "checklist":
             if self._tick(attempt, key):
                 return
@@ -120,13 +93,12 @@ class CardScreen(BaseScreen, Generic[Session]):
             self.session.set_aside("bury" if key == "b" else "suspend")
             self.next_card(f"{'Buried until tomorrow' if key == 'b' else 'Suspended'}: u undoes")
         elif turn and turn.is_answered and key in ("1", "2", "3", "4", "space", "enter"):
-            self.session.grade(Grade(int(key)) if key.isdigit() else _default_grade(turn))
+            self.session.grade(Grade(int(key)) if key.isdigit() else default_grade(turn))
             self.next_card()
         elif turn and key == "e":
             self._edit(turn)
         elif turn and key in ("i", "ctrl+o"):
-            self._notice = self.study.show_images(turn.card, revealed=turn.is_answered)
-            self._draw()
+            self._tell(self.study.show_images(turn.card, revealed=turn.is_answered))
         elif turn and key == "ctrl+t":
             self._explain_terms(turn)
         elif turn and not attempt and key in ("space", "enter"):
@@ -140,8 +112,7 @@ class CardScreen(BaseScreen, Generic[Session]):
         if action := self.session.undo():
             self.next_card(f"{action.event.kind.title()} undone")
         else:
-            self._notice = "Nothing to undo"
-            self._draw()
+            self._tell("Nothing to undo")
 
     def _edit(self, turn: Turn) -> None:
         attempt, left_at, notice = turn.attempt, self.session.collection.now(), ""
@@ -150,8 +121,7 @@ class CardScreen(BaseScreen, Generic[Session]):
         finally:
             self.session.take_in_edit(away=self.session.collection.now() - left_at)
             if self.session.turn is turn and turn.attempt is attempt:
-                self._notice = notice
-                self._draw()
+                self._tell(notice)
             else:
                 self.next_card(notice)
 
@@ -162,8 +132,7 @@ class CardScreen(BaseScreen, Generic[Session]):
 
             self.app.push_screen(terms_screen(turn))
         else:
-            self._notice = "The terms are explained once you have answered"
-            self._draw()
+            self._tell("The terms are explained once you have answered")
 
     def _tick(self, attempt: Attempt, key: str) -> bool:
         if key in ("y", "n"):
@@ -177,125 +146,58 @@ class CardScreen(BaseScreen, Generic[Session]):
         return True
 
     def _steer_problem(self, attempt: Attempt, key: str) -> bool:
-        answered = len(attempt.answers)
-        if key == "escape" or (self._stepped_out and key in ("enter", "space")):
-            self._stepped_out = not self._stepped_out
+        view, answered = self._view, len(attempt.answers)
+        if key == "escape" or (view.stepped_out and key in ("enter", "space")):
+            view.stepped_out = not view.stepped_out
         elif key == "tab":
             attempt.take_hint()
         elif key == "ctrl+g":
             attempt.give_up()
         elif key == "shift+tab":
             if (earlier := attempt.go_back()) is not None:
-                self._box, self._objection = TextBox(earlier), None
+                view.box, view.objection = TextBox(earlier), None
         elif key == "enter":
-            self._objection = attempt.submit(self._box.text)
+            view.objection = attempt.submit(view.box.text)
         else:
             return False
         if len(attempt.answers) > answered:
-            self._box, self._notice = TextBox(), ""
+            view.box, view.notice = TextBox(), ""
             self.frame.scroll_to_section(-1)
         self._draw()
         return True
 
     def _type(self, attempt: Attempt, event: events.Key) -> bool:
         # In an empty box q and u keep their meaning, unless an answer could start with them.
-        is_command = event.key in ("q", "u") and not self._box.text
+        is_command = event.key in ("q", "u") and not self._view.box.text
         is_command = is_command and not attempt.part.can_start(event.key)
-        if self._stepped_out or is_command or event.key == "question_mark":
+        if self._view.stepped_out or is_command or event.key == "question_mark":
             return False
-        if not self._box.press(event):
+        if not self._view.box.press(event):
             return False
-        self.frame.show("controls", self._controls)
+        self._draw_controls()
         return True
 
     def next_card(self, notice: str = "") -> None:
-        self._notice, self._objection, self._stepped_out = notice, None, False
-        self._box, turn = TextBox(), self.session.turn
+        self._view, turn = CardView(self.session, notice), self.session.turn
         self._draw()
         self.frame.scroll_to_section(-1 if turn and turn.is_answered else 0)
         if warnings := self.session.warnings[self._warnings_shown :]:
             self.warn(warnings[0] + f" (and {len(warnings) - 1} more)" * (len(warnings) > 1))
         self._warnings_shown = len(self.session.warnings)
 
+    def _tell(self, notice: str) -> None:
+        self._view.notice = notice
+        self._draw()
+
     def _draw(self) -> None:
         turn = self.session.turn
-        self.frame.show("header", self._header)
-        self.frame.show("controls", self._controls)
-        self.frame.show("keys", lambda width: [key_hints(self._keys())])
-        if turn is None:
-            self.frame.show("body", self.closing_page)
-        elif turn.attempt:
-            from studytool.tui.problem_view import problem
+        self._draw_header()
+        self._draw_controls()
+        self.frame.show("body", self._view.body(turn) if turn else self.closing_page)
+        self.show_keys(self._view.keys(turn) if turn else self.closing_keys())
 
-            repeats = self.session.collection.recurring_mistakes() if turn.is_answered else []
-            times = {found.mistake: found.times for found in repeats if found.card == turn.card.id}
-            self.frame.show("body", partial(problem, turn.card, turn.attempt, times))
-        else:
-            self.frame.show("body", partial(card_view.concept, turn))
+    def _draw_header(self) -> None:
+        self.frame.show("header", lambda width: self._view.header(*self.progress(), width))
 
-    def _header(self, width: int) -> list[RenderableType]:
-        turn, (standing, share) = self.session.turn, self.progress()
-        title = Text(self.session.mode.title(), "heading")
-        if turn:
-            note = turn.card.note
-            detail = (
-                f"level {turn.attempt.level}"
-                if turn.attempt and turn.card.is_skill
-                else turn.state.phase
-            )
-            origin = "beyond the notes" if note.is_beyond else note.deck
-            title = Text.assemble(
-                plain(note.topic, "heading"), plain(f"  {origin} · {detail}", "muted")
-            )
-        return [ends(title, Text(standing, "muted"), width), meter(share, width), Text()]
-
-    def _controls(self, width: int) -> list[RenderableType]:
-        turn = self.session.turn
-        notice = Text(self._notice or self._image_hint(), "partly", no_wrap=True)
-        if attempt := self._open_attempt:
-            from studytool.tui.problem_view import prompt
-
-            if attempt.part.kind == "checklist":
-                return [*prompt(attempt, None, width), notice]
-            box = self._box.drawn(attempt.part.guidance, width, active=not self._stepped_out)
-            return [*prompt(attempt, self._objection, width), box, notice]
-        if turn and turn.is_answered:
-            return [
-                notice,
-                grade_bar(
-                    self.session.outcomes(),
-                    _default_grade(turn),
-                    width,
-                    planned=self.session.is_planned,
-                ),
-            ]
-        task = "Write your answer down" if turn and turn.attempt else "Recall the answer"
-        return [notice, Text(f"{task}, then press Space" if turn else "", "muted")]
-
-    def _image_hint(self) -> str:
-        turn = self.session.turn
-        if turn is None or not any("![" in text for text in turn.card.note.texts):
-            return ""
-        from studytool.content.images import images_of
-
-        has_image = images_of(turn.card, revealed=turn.is_answered)
-        return f"{'Ctrl+O' if self.is_typing else 'i'} opens the image" if has_image else ""
-
-    def _keys(self) -> list[tuple[str, str]]:
-        turn = self.session.turn
-        if turn is None:
-            return self.closing_keys()
-        if self.is_typing:
-            return TYPING_KEYS
-        if self._open_attempt and not self._stepped_out:
-            return [("y", "yes"), ("n", "no"), ("Shift+Tab", "back"), *CARD_KEYS[-2:]]
-        if turn.is_answered:
-            return [("Enter", _default_grade(turn).name.lower()), *CARD_KEYS]
-        return [
-            ("Enter", "type") if self._stepped_out else ("Space", "reveal"),
-            *CARD_KEYS,
-        ]
-
-
-def _default_grade(turn: Turn) -> Grade:
-    return turn.attempt.grade if turn.attempt else Grade.GOOD
+    def _draw_controls(self) -> None:
+        self.frame.show("controls", self._view.controls)

@@ -1,6 +1,5 @@
 """Setting the exam, and seeing its plan."""
 
-from rich.text import Text
 from textual import events
 
 from studytool.content.typed_words import names_in, yes_or_no
@@ -11,7 +10,7 @@ from studytool.scheduling.exam import Exam
 from studytool.study.dates import WEEKDAYS
 from studytool.study.exam_setup import DEFAULT_MINUTES, clear_exam, set_exam
 from studytool.study.outlook import days_table, outlook, summary
-from studytool.tui.bars import key_hints, plain, rule
+from studytool.tui.bars import plain
 from studytool.tui.base_screen import BaseScreen
 from studytool.tui.form import Form
 
@@ -32,7 +31,7 @@ PLAN_KEYS = [("e", "change"), ("c", "clear the exam"), ("↑↓", "scroll"), ("E
 class ExamScreen(BaseScreen):
     def on_mount(self) -> None:
         self._form: Form | None = None
-        self.frame.show("header", lambda width: [Text("Exam", "heading"), rule(width), Text()])
+        self.show_title("Exam")
         if self.study.collection.exam:
             self._show_plan()
         else:
@@ -72,7 +71,7 @@ class ExamScreen(BaseScreen):
     def _edit(self) -> None:
         self._form = Form(FIELDS, _as_typed(self.study.collection.exam))
         self._show_form(self._form)
-        self.frame.show("keys", lambda width: [key_hints(FORM_KEYS)])
+        self.show_keys(FORM_KEYS)
 
     def _show_form(self, form: Form, objection: str = "") -> None:
         self.frame.show("body", form.rows)
@@ -99,7 +98,7 @@ class ExamScreen(BaseScreen):
         self._form, plan = None, outlook(self.study.collection)
         self.frame.show("controls", lambda width: [])
         self.frame.show("body", lambda width: [drawn([*summary(plan), days_table(plan)], width)])
-        self.frame.show("keys", lambda width: [key_hints(PLAN_KEYS)])
+        self.show_keys(PLAN_KEYS)
 
 
 def _names(typed: str) -> list[str]:

@@ -9,9 +9,9 @@ from textual import events
 from studytool.store.query import FIELDS, Term, has_term, toggled
 from studytool.store.search import Search
 from studytool.study.browsing import Window
-from studytool.tui.bars import ends, key_hints
+from studytool.tui.bars import ends, pointed
 from studytool.tui.base_screen import BaseScreen
-from studytool.tui.browser_views import pointed, search_line
+from studytool.tui.browser_views import search_line
 from studytool.tui.text_box import TextBox
 
 OTHER_LINES = 3  # the title, the box and the keys
@@ -35,7 +35,7 @@ class FilterScreen(BaseScreen):
             for name, count in search.choices(field).items()
         }
         self._narrow()
-        self.frame.show("keys", lambda width: [key_hints(KEYS)])
+        self.show_keys(KEYS)
 
     def on_resize(self) -> None:
         self._draw()

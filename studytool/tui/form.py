@@ -35,16 +35,9 @@ class Form:
 
     def rows(self, width: int) -> list[RenderableType]:
         margin = max(map(len, self.boxes)) + 1
-        return [
-            hanging(
-                [
-                    (
-                        Text(label.ljust(margin)),
-                        box.drawn(
-                            self._examples[label], width - margin - 1, active=box is self.box
-                        ),
-                    )
-                ]
-            )
-            for label, box in self.boxes.items()
-        ]
+
+        def row(label: str, box: TextBox) -> RenderableType:
+            typed = box.drawn(self._examples[label], width - margin - 1, active=box is self.box)
+            return hanging([(Text(label.ljust(margin)), typed)])
+
+        return [row(label, box) for label, box in self.boxes.items()]

@@ -56,13 +56,12 @@ class Frame(Widget):
         self._wanted_section, self._wanted_above = section, lines_above
         self._repaint()
 
-    def scroll_by_key(self, key: str) -> bool:
+    def scroll_by_key(self, key: str) -> None:
         page, far = self._body_height() - 2, len(self._lines("body"))
         moves = {"up": -1, "k": -1, "down": 1, "j": 1, "pageup": -page, "pagedown": page}
         moves |= {"home": -far, "end": far}
         if key in moves:
             self._scroll_by(moves[key])
-        return key in moves
 
     def on_mouse_scroll_down(self) -> None:
         self._scroll_by(WHEEL_LINES)

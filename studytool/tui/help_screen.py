@@ -9,7 +9,6 @@ from textual import events
 from studytool.render.terminal_tables import hanging
 from studytool.render.terminal_text import spaced
 from studytool.study.sitting import Turn
-from studytool.tui.bars import key_hints, rule
 from studytool.tui.base_screen import BaseScreen
 
 KEYS = (
@@ -38,9 +37,9 @@ TYPING_KEYS = (
 class HelpScreen(BaseScreen):
     def __init__(self, title: str, sections: Sequence[RenderableType]) -> None:
         super().__init__()
-        self.frame.show("header", lambda width: [Text(title, "heading"), rule(width), Text()])
+        self.show_title(title)
         self.frame.show("body", lambda width: [spaced(sections)])
-        self.frame.show("keys", lambda width: [key_hints([("Esc", "back")])])
+        self.show_keys([("Esc", "back")])
 
     def press(self, event: events.Key) -> None:
         if event.key in ("escape", "q", "question_mark", "f1", "ctrl+t", "enter", "space"):

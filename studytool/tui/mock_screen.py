@@ -11,7 +11,7 @@ from studytool.render.terminal import drawn
 from studytool.render.terminal_tables import hanging
 from studytool.render.terminal_text import card_text
 from studytool.study.mock import Mock
-from studytool.tui.bars import ends, key_hints, plain, rule
+from studytool.tui.bars import ends, plain, rule
 from studytool.tui.base_screen import BaseScreen
 from studytool.tui.script_screen import ScriptScreen
 from studytool.tui.text_box import TextBox
@@ -35,7 +35,7 @@ class MockScreen(BaseScreen):
         self._objection, self._confirming = "", False
 
     def on_mount(self) -> None:
-        self.frame.show("keys", lambda width: [key_hints(KEYS)])
+        self.show_keys(KEYS)
         self._draw()
         self.set_interval(1, lambda: self.guarded(self._tick))
 
@@ -64,7 +64,7 @@ class MockScreen(BaseScreen):
             self.leave_session()
             return
         elif key == "ctrl+o":
-            self.study.show_images(self.mock.questions[self.mock.index].card, revealed=False)
+            self.study.show_images(self.mock.question.card, revealed=False)
         elif key in ("ctrl+n", "ctrl+p"):
             self._go(self.mock.index + (1 if key == "ctrl+n" else -1), 0)
         elif key in ("enter", "tab", "shift+tab"):
@@ -78,7 +78,7 @@ class MockScreen(BaseScreen):
     def _why_unreadable(self) -> str:
         try:
             if self._box.text.strip():
-                self.mock.questions[self.mock.index].problem.parts[self._part].read(self._box.text)
+                self.mock.question.problem.parts[self._part].read(self._box.text)
         except Unreadable as reason:
             return str(reason)
         return ""
@@ -128,7 +128,7 @@ class MockScreen(BaseScreen):
 
     def _header(self, width: int) -> list[RenderableType]:
         mock = self.mock
-        marks = counted(mock.questions[mock.index].problem.marks_available, "mark")
+        marks = counted(mock.question.problem.marks_available, "mark")
         title = Text.assemble(
             (f"Question {mock.index + 1} of {len(mock.questions)}", "heading"),
             (f"  {marks}", "muted"),
@@ -149,10 +149,7 @@ class MockScreen(BaseScreen):
 
     def _body(self, width: int) -> list[RenderableType]:
         """Only the parts before this one, since a later prompt can give an earlier answer away."""
-        problem, answers = (
-            self.mock.questions[self.mock.index].problem,
-            self.mock.answers[self.mock.index],
-        )
+        problem, answers = self.mock.question.problem, self.mock.answers[self.mock.index]
         earlier = [
             (plain(typed or "(blank)", "maths"), Styled(card_text(prompt), "muted"))
             for prompt, typed in zip(problem.prompts[: self._part], answers, strict=False)
@@ -161,15 +158,14 @@ class MockScreen(BaseScreen):
 
     def _controls(self, width: int) -> list[RenderableType]:
         if self._confirming:
-            blank = f"{counted(self.mock.blanks, 'part is', 'parts are')} blank. " * bool(
-                self.mock.blanks
-            )
+            blanks = self.mock.blanks
+            blank = f"{counted(blanks, 'part is', 'parts are')} blank. " if blanks else ""
             return [
                 rule(width),
                 Text(f"{blank}Hand in? y for yes; any other key goes back.", "partly"),
                 Text(),
             ]
-        problem = self.mock.questions[self.mock.index].problem
+        problem = self.mock.question.problem
         part = problem.parts[self._part]
         place = f" part {self._part + 1} of {len(problem.parts)}, {counted(part.marks, 'mark')} ──"
         return [

@@ -15,6 +15,7 @@ from studytool.render.terminal_tables import hanging
 from studytool.render.terminal_text import card_text, spaced
 from studytool.study.attempt import Attempt
 from studytool.tui.bars import GRADE_STYLES, plain
+from studytool.tui.card_view import footnotes
 
 VERDICTS = {
     Verdict.RIGHT: ("✓", "right"),
@@ -45,9 +46,8 @@ def problem(
     sections: list[RenderableType] = [_score(attempt), hanging(marked)]
     if working := attempt.problem.working:
         sections.append(drawn([*[Heading("Working")] * card.is_skill, *working], width))
-    if card.is_skill and note.remark:
-        sections.append(Styled(card_text(note.remark), "muted"))
-    return [question, spaced([*sections, *[plain(note.source, "muted")] * bool(note.source)])]
+    # A quiz's working holds its remark already.
+    return [question, spaced([*sections, *footnotes(note, with_remark=card.is_skill)])]
 
 
 def prompt(attempt: Attempt, objection: str | None, width: int) -> list[RenderableType]:

@@ -1,13 +1,11 @@
 """Progress and readiness."""
 
-from rich.text import Text
 from textual import events
 
 from studytool.render.terminal import drawn
 from studytool.store.catalogue import Scope
 from studytool.study.practice import PracticeSession
 from studytool.study.readiness import Progress
-from studytool.tui.bars import key_hints, rule
 from studytool.tui.base_screen import BaseScreen
 
 
@@ -18,9 +16,9 @@ class ProgressScreen(BaseScreen):
         keys = [("↑↓", "scroll"), ("Esc", "back")]
         if self._weakest:
             keys.insert(0, ("w", f"practise the weakest topic: {self._weakest.topic}"))
-        self.frame.show("header", lambda width: [Text("Progress", "heading"), rule(width), Text()])
+        self.show_title("Progress")
         self.frame.show("body", lambda width: [drawn(blocks, width)])
-        self.frame.show("keys", lambda width: [key_hints(keys)])
+        self.show_keys(keys)
 
     def press(self, event: events.Key) -> None:
         if event.key in ("escape", "q"):

@@ -1,23 +1,11 @@
-"""Daily review: the cards, what is left of them, and the summary at the end."""
+"""Daily review: the cards, and what is left of them."""
 
 from math import ceil
 
-from rich.console import Group, RenderableType
-from rich.text import Text
+from rich.console import RenderableType
 
-from studytool.content.numbers import counted
-from studytool.render.terminal_text import one_line, spaced
-from studytool.scheduling.days import date_of
-from studytool.scheduling.memory import Grade
-from studytool.store.agenda import Agenda
-from studytool.store.collection import Collection
-from studytool.study.dates import spelt_out
 from studytool.study.review import ReviewSession
-from studytool.study.summary import Summary
-from studytool.tui.bars import GRADE_STYLES, duration, plain
 from studytool.tui.card_screen import CardScreen
-
-MISSES_LISTED = 5
 
 
 class ReviewScreen(CardScreen[ReviewSession]):
@@ -25,56 +13,11 @@ class ReviewScreen(CardScreen[ReviewSession]):
         left, done = self.session.counts, len(self.session.reviews)
         counts = f"{left.new} new · {left.learning} learning · {left.reviews} due"
         if (seconds := self.session.seconds_left) is not None:
-            counts = f"{ceil(seconds / 60)} min left" + f" · {counts}" * (
-                not self.session.is_planning
-            )
+            time_left = f"{ceil(seconds / 60)} min left"
+            counts = time_left if self.session.is_planning else f"{time_left} · {counts}"
         return counts, done / max(1, done + left.due + left.new)
 
     def closing_page(self, width: int) -> list[RenderableType]:
-        return _summary(self.session, width)
+        from studytool.tui.review_summary import summary_page  # not before the first card
 
-
-def _summary(session: ReviewSession, width: int) -> list[RenderableType]:
-    result, collection = Summary.of(session.reviews), session.collection
-    ahead = Text(what_is_next(collection, collection.agenda(session.scope)))
-    if not result.cards:
-        return [spaced([Text("Nothing to review right now.", "heading"), ahead])]
-    totals = str(result)
-    if result.problems:
-        totals += (
-            f" {result.marks_earned} of {counted(result.marks_available, 'mark')}"
-            f" on {counted(result.problems, 'problem')}."
-        )
-    sections: list[RenderableType] = [
-        Text("Done for now." if session.counts.learning else "Done for today.", "heading"),
-        Text(totals),
-        Group(*(_grade_row(result, grade, width) for grade in Grade)),
-    ]
-    if result.missed:
-        misses = [plain(f"• {one_line(card.question)}") for card in result.missed[:MISSES_LISTED]]
-        for line in misses:
-            line.truncate(width, overflow="ellipsis")
-        more = len(result.missed) - len(misses)
-        title = "Missed" + (f" (and {more} more)" if more else "")
-        sections.append(Group(Text(title, "muted"), *misses))
-    return [spaced([*sections, ahead])]
-
-
-def what_is_next(collection: Collection, agenda: Agenda) -> str:
-    if waiting := agenda.on_steps().values():
-        now = collection.now()
-        wait = max(1000, min(state.ready_at(now) for state in waiting) - now)
-        cards = counted(len(waiting), "card")
-        return f"{cards} still to come today, the first in {duration(wait // 1000)}."
-    tomorrow = collection.agenda(agenda.scope, days_ahead=1).counts()
-    if tomorrow.due or tomorrow.new:
-        return f"Tomorrow: {tomorrow.due} due and {tomorrow.new} new."
-    if day := agenda.next_due_day():
-        return f"The next review is on {spelt_out(date_of(day))}."
-    return "No review is scheduled."
-
-
-def _grade_row(result: Summary, grade: Grade, width: int) -> Text:
-    count = result.grades[grade]
-    length = -(-count * min(40, width - 12) // max(result.grades.values()))
-    return Text.assemble(f"{grade.name.title():6}{count:4} ", ("━" * length, GRADE_STYLES[grade]))
+        return summary_page(self.session, width)

@@ -9,7 +9,7 @@ from textual import events
 from studytool.content.blocks import Beside, Block, Table
 from studytool.render.terminal import drawn
 from studytool.study.mock import Mock
-from studytool.tui.bars import ends, key_hints, rule
+from studytool.tui.bars import ends, rule
 from studytool.tui.base_screen import BaseScreen
 from studytool.tui.problem_view import problem
 
@@ -25,7 +25,7 @@ class ScriptScreen(BaseScreen):
         earned, available = map(sum, zip(*self._mock.marks_by_topic().values(), strict=True))
         self._total = f"{earned} of {available} marks ({earned / available:.0%})"
         self.study.last_summary = f"Mock paper {self._mock.seed}: {self._total}."
-        self.frame.show("keys", lambda width: [key_hints(KEYS)])
+        self.show_keys(KEYS)
         self._draw()
 
     def press(self, event: events.Key) -> None:
@@ -54,10 +54,7 @@ class ScriptScreen(BaseScreen):
             [topic, f"{got}/{of}"] for topic, (got, of) in self._mock.marks_by_topic().items()
         ]
         questions = [
-            [
-                str(number),
-                "/".join(map(str, attempt.score)),
-            ]
+            [str(number), "/".join(map(str, attempt.score))]
             for number, attempt in enumerate(self._script, 1)
         ]
         half = -(-len(questions) // 2)

@@ -13,9 +13,9 @@ from studytool.store.progress import TopicProgress
 from studytool.store.revision import Revision
 from studytool.study.dates import countdown, spelt_out
 from studytool.study.review import ReviewSession
-from studytool.tui.bars import ends, key_hints, meter, plain, rule
+from studytool.tui.bars import ends, key_hints, meter, plain, pointed, rule
 from studytool.tui.base_screen import BaseScreen
-from studytool.tui.review_screen import what_is_next
+from studytool.tui.review_summary import what_is_next
 
 FAULTS_LISTED = 2
 METER_WIDTH = 16
@@ -91,7 +91,7 @@ class TodayScreen(BaseScreen):
         self.frame.show("header", lambda width: [ends(title, date, width), rule(width), Text()])
         self.frame.show("body", lambda width: [*intro, *self._rows(width)])
         self.frame.show("controls", lambda width: [key_hints(CARD_KEYS)])
-        self.frame.show("keys", lambda width: [key_hints(KEYS)])
+        self.show_keys(KEYS)
         self.frame.scroll_to_section(len(intro) + 1 + self._cursor, self.app.size.height - 8)
 
     def _introduction(self) -> list[RenderableType]:
@@ -129,7 +129,7 @@ class TodayScreen(BaseScreen):
         for index, (name, topics) in enumerate(groups):
             cards, seen = sum(t.cards for t in topics), sum(t.seen for t in topics)
             recall = sum(t.recalled for t in topics) / max(1, sum(t.assessed for t in topics))
-            label = plain(f"▸ {name}", "chosen") if index == self._cursor else plain(f"  {name}")
+            label = pointed(name, is_chosen=index == self._cursor)
             figures = f" {f'{seen}/{cards}':>{max(8, 2 * len(str(cards)) + 1)}}{recall:9.0%}"
             rows.append(ends(label, meter(seen / max(1, cards), METER_WIDTH) + figures, width))
         return rows
