@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
 from functools import lru_cache
 
 from studytool.content.markup import EMPHASIS_OFF, EMPHASIS_ON, Span, spans
@@ -16,14 +15,14 @@ class ClozeError(Exception):
     pass
 
 
-@dataclass
 class Deletion:
-    number: int
-    inside: Span | None
-    """The formula or code that holds it, if any."""
-    pieces: list["str | Deletion"] = field(default_factory=list)
-    hint: str | None = None
-    open_braces: int = 0
+    def __init__(self, number: int, inside: Span | None) -> None:
+        self.number = number
+        self.inside = inside
+        """The formula or code that holds it, if any."""
+        self.pieces: list[str | Deletion] = []
+        self.hint: str | None = None
+        self.open_braces = 0
 
     @property
     def in_maths(self) -> bool:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple, cast
 
@@ -38,11 +37,10 @@ class Node(NamedTuple):
     attrs: Mapping[str, str] = {}
 
 
-@dataclass(frozen=True)
 class Parsed:
-    source: str
-    """With a placeholder for each formula and image."""
-    formulas: list[Span]
+    def __init__(self, source: str, formulas: list[Span]) -> None:
+        """`source` has a placeholder for each formula and image."""
+        self.source, self.formulas = source, formulas
 
     @cached_property
     def tokens(self) -> list["Token"]:

@@ -76,7 +76,7 @@ class PracticeSession(Sitting):
     def _move_on(self) -> None:
         self.skip()
 
-    def _took_back(self, action: Action) -> None:
+    def _took_back(self) -> None:
         self.at_summary, self.reason = False, ""
 
     def _ask(self, choose: Callable[[], Choice | None]) -> None:

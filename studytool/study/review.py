@@ -13,7 +13,7 @@ from studytool.scheduling.state import CardState
 from studytool.store.agenda import Counts
 from studytool.store.catalogue import EVERYTHING, Scope
 from studytool.store.collection import Collection
-from studytool.study.sitting import Action, Sitting, random_seed
+from studytool.study.sitting import Sitting, random_seed
 
 if TYPE_CHECKING:
     from studytool.study.attempt import Attempt
@@ -88,7 +88,7 @@ class ReviewSession(Sitting):
         self._plan()
         self._show_next()
 
-    def _took_back(self, action: Action) -> None:
+    def _took_back(self) -> None:
         self._queue, self._on_steps = self._earlier_queues.pop(), self._steps()
         self.is_planning = self.seconds_left is not None
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import random
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from studytool.content.note import Card
@@ -13,7 +12,7 @@ from studytool.errors import UserError
 from studytool.scheduling.days import Day, Millis
 from studytool.scheduling.memory import Grade
 from studytool.scheduling.state import CardState, Outcome, Review
-from studytool.store.catalogue import EVERYTHING, Scope
+from studytool.store.catalogue import Scope
 from studytool.store.collection import Collection
 from studytool.store.events import Event, Kind, review_event, undo_event
 
@@ -25,17 +24,21 @@ def random_seed() -> int:
     return random.randrange(1_000_000)
 
 
-@dataclass
 class Turn:
     """One card on the screen."""
 
-    card: Card
-    state: CardState
-    shown_at: Millis
-    attempt: Attempt | None = None
-    revealed: bool = False
-    undone: Event | None = None
-    """The action whose undoing brought this card back."""
+    def __init__(
+        self,
+        card: Card,
+        state: CardState,
+        shown_at: Millis,
+        attempt: Attempt | None,
+        undone: Event | None,
+    ) -> None:
+        self.card, self.state, self.shown_at, self.attempt = card, state, shown_at, attempt
+        self.revealed = False
+        self.undone = undone
+        """The action whose undoing brought this card back."""
 
     @property
     def is_answered(self) -> bool:
@@ -58,12 +61,7 @@ class Action(NamedTuple):
 class Sitting(ABC):
     mode: ClassVar[str]
 
-    def __init__(
-        self,
-        collection: Collection,
-        scope: Scope = EVERYTHING,
-        seeds: Callable[[], int] = random_seed,
-    ) -> None:
+    def __init__(self, collection: Collection, scope: Scope, seeds: Callable[[], int]) -> None:
         self.collection, self.scope, self._seeds = collection, scope, seeds
         self.actions: list[Action] = []
         self.warnings: list[str] = []
@@ -80,8 +78,8 @@ class Sitting(ABC):
         """From a card that has gone, with nothing recorded."""
 
     @abstractmethod
-    def _took_back(self, action: Action) -> None:
-        """Return to how things stood before `action`."""
+    def _took_back(self) -> None:
+        """Return to how things stood before the action that was just undone."""
 
     @abstractmethod
     def prepare(self) -> None:
@@ -130,7 +128,7 @@ class Sitting(ABC):
         action, collection = self.actions[-1], self.collection
         collection.record([undo_event(action.event, collection.now(), collection.today)])
         self.actions.pop()
-        self._took_back(action)
+        self._took_back()
         # A problem's working has been seen, so it returns marked, for another grade.
         self._show(action.turn.card, action.turn.attempt, undone=action.event)
         return action
@@ -176,7 +174,7 @@ class Sitting(ABC):
 
     def _show(self, card: Card, attempt: Attempt | None, undone: Event | None = None) -> None:
         state = self.collection.catalogue.state(card.id)
-        self.turn = Turn(card, state, self.collection.now(), attempt, undone=undone)
+        self.turn = Turn(card, state, self.collection.now(), attempt, undone)
         self._offered = None
 
     def _draw(self, card: Card, level: int) -> Attempt | None:

@@ -7,12 +7,13 @@ from rich.text import Text
 from textual import events
 
 from studytool.content.markup import printable
-from studytool.content.typed_numbers import MAX_ANSWER_LENGTH
+
+LONGEST_LINE = 200
 
 
 class TextBox:
     def __init__(
-        self, text: str = "", limit: int = MAX_ANSWER_LENGTH, *, several_lines: bool = False
+        self, text: str = "", limit: int = LONGEST_LINE, *, several_lines: bool = False
     ) -> None:
         self.text, self.cursor = text, len(text)
         self._limit, self._several_lines = limit, several_lines
