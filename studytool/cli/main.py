@@ -94,7 +94,7 @@ def main() -> None:
     for name in ("stdout", "stderr"):
         if (stream := getattr(sys, name)) is None:  # closed by the caller
             setattr(sys, name, open(os.devnull, "w", encoding="utf-8"))  # noqa: PTH123, SIM115
-        elif hasattr(stream, "reconfigure"):
+        else:
             stream.reconfigure(encoding="utf-8")  # maths, even through a pipe on Windows
     try:
         studytool(prog_name="studytool")

@@ -50,23 +50,15 @@ def tree(figure: TreeFigure, width: int) -> Text:
         canvas.put(2 * node.depth, node.left, node.figure.label, _style(node.figure))
         if node.branches:
             yes, no = node.branches
+            said_yes, said_no = node.figure.replies
             arms = (
-                (
-                    yes,
-                    yes.centre,
-                    "┌" + node.figure.replies[0].center(node.centre - yes.centre - 1, "─"),
-                ),
+                (yes, yes.centre, "┌" + said_yes.center(node.centre - yes.centre - 1, "─")),
                 (node, node.centre, "┴"),
-                (
-                    no,
-                    node.centre + 1,
-                    node.figure.replies[1].center(no.centre - node.centre - 1, "─") + "┐",
-                ),
+                (no, node.centre + 1, said_no.center(no.centre - node.centre - 1, "─") + "┐"),
             )
             for end, column, arm in arms:
-                canvas.put(
-                    2 * node.depth + 1, column, arm, "chosen" if end.figure.highlight else "muted"
-                )
+                style = "chosen" if end.figure.highlight else "muted"
+                canvas.put(2 * node.depth + 1, column, arm, style)
     return canvas.text()
 
 

@@ -7,9 +7,8 @@ from studytool.errors import UserError
 
 MONTHS = "january february march april may june july august september october november december"
 WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday"
-JUST_PASSED = timedelta(
-    days=90
-)  # with no year given, a date this recent is a slip, not next year's
+# With no year given, a date this recent is a slip, not next year's.
+JUST_PASSED = timedelta(days=90)
 EXAMPLES = "Write it like 2027-01-20 or 20 Jan."
 
 
@@ -25,10 +24,11 @@ def read_date(typed: str, today: date) -> date:
     ]
     months = [month for word in words if (month := _position(word, MONTHS))]
     numbers = re.findall(r"\d+", text)
-    if len(months) > 1 or any(not (_position(w, MONTHS) or _position(w, WEEKDAYS)) for w in words):
-        raise UserError(f"'{typed}' is not a date that can be read. {EXAMPLES}")
-    readings = {_dated(*reading, today) for reading in _readings(numbers, months)} - {None}
-    found = sorted(reading for reading in readings if reading)
+    is_readable = len(months) <= 1 and all(
+        _position(w, MONTHS) or _position(w, WEEKDAYS) for w in words
+    )
+    readings = _readings(numbers, months) if is_readable else []
+    found = sorted({day for reading in readings if (day := _dated(*reading, today))})
     if len(found) > 1:
         raise UserError(f"{typed} could be {' or '.join(map(day_and_month, found))}. {EXAMPLES}")
     if not found:

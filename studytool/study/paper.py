@@ -64,8 +64,7 @@ def set_paper(
         scope, beyond = Scope(exam.decks, exam.topics), beyond or exam.beyond
     catalogue, topics = collection.catalogue, defaultdict(list)
     for card, state in (catalogue.marked_cards if written else catalogue.practice_cards)(scope):
-        is_wanted = not state.suspended and (beyond or not card.note.is_beyond)
-        if is_wanted:
+        if not state.suspended and (beyond or not card.note.is_beyond):
             topics[card.note.deck, card.note.topic].append(card)
     rng, levels = Random(f"paper/{seed}"), cycle(LEVELS_IN_TURN)
     unused = {topic: rng.sample(cards, len(cards)) for topic, cards in topics.items()}
@@ -76,8 +75,7 @@ def set_paper(
     while left > 0 and any(unused.values()):
         # The topic that has had the least time so far goes next.
         topic = min(filter(unused.get, chosen), key=lambda t: sum(q.minutes for q in chosen[t]))
-        wants_concept = rng.random() < CONCEPT_SHARE
-        wants_concept = wants_concept or left < PROBLEM_MINUTES[1]
+        wants_concept = rng.random() < CONCEPT_SHARE or left < PROBLEM_MINUTES[1]
         card = min(unused[topic], key=lambda card: card.is_skill == wants_concept)
         unused[topic].remove(card)
         level = next(levels) if card.is_skill else 1

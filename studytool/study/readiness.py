@@ -60,6 +60,14 @@ class Progress:
         )
 
     @property
+    def cards(self) -> int:
+        return sum(topic.cards for topic in self.topics)
+
+    @property
+    def seen(self) -> int:
+        return sum(topic.seen for topic in self.topics)
+
+    @property
     def weakest(self) -> TopicProgress | None:
         """Among the topics that can be practised, and the exam's if one is set."""
         open_ = [topic for topic in self.topics if topic.practised]
@@ -69,8 +77,8 @@ class Progress:
     def as_json(self) -> dict[str, Any]:
         exam = self.plan.by_topic if self.plan else {}
         return {
-            "cards": sum(topic.cards for topic in self.topics),
-            "seen": sum(topic.seen for topic in self.topics),
+            "cards": self.cards,
+            "seen": self.seen,
             "reviews": self.reviews,
             "streak": streak(self.by_day, self.today),
             "topics": [
@@ -87,8 +95,8 @@ class Progress:
         }
 
     def blocks(self) -> Iterator[Block]:
-        cards, seen = (sum(getattr(t, name) for t in self.topics) for name in ("cards", "seen"))
-        yield f"{counted(cards, 'card')}, {seen:,} seen, {counted(self.reviews, 'review')}."
+        reviews = counted(self.reviews, "review")
+        yield f"{counted(self.cards, 'card')}, {self.seen:,} seen, {reviews}."
         yield from self._recall()
         yield Heading(f"Streak: {counted(streak(self.by_day, self.today), 'day')}")
         yield Code(_heat_map(self.by_day, self.today))
