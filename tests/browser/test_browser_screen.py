@@ -1,8 +1,9 @@
+import subprocess
 from contextlib import asynccontextmanager
 
 import pytest
 from rich.cells import cell_len
-from support import answer, run, session_on, skill, write_cards
+from support import PNG, answer, run, session_on, skill, write_cards
 from tui_support import running, screen
 
 from studytool.content.problem import Generator
@@ -54,6 +55,40 @@ async def test_suspend_reset_and_undo(home, clock):
             assert shown in screen(pilot)
         await pilot.press("escape", "ctrl+z", "ctrl+z", "ctrl+z")
         assert state("mine/a") == before and "Nothing to undo" in screen(pilot)
+
+
+async def test_editing_from_the_list_and_from_a_page(home, clock, editor):
+    write_cards(home, "a", "b")
+    async with browsing(home, clock) as pilot:
+        editor.will_replace("A b", "Better")
+        await pilot.press("down", "ctrl+e")
+        assert "Saved mine/b" in screen(pilot) and "A Better" in screen(pilot)
+        editor.will_replace("Better", "Best")
+        await pilot.press("enter", "e")
+        assert "Best" in screen(pilot) and "Better" not in screen(pilot)
+        editor.will_replace('"back": "Best"', '"bakc": "Best"')
+        await pilot.press("e")
+        assert "unknown field 'bakc'" in " ".join(screen(pilot).split())
+
+
+async def test_an_added_card_joins_the_list(home, clock):
+    write_cards(home, "a", "b")
+    async with browsing(home, clock) as pilot:
+        await pilot.press("ctrl+n", *"why", "tab", *"so", "ctrl+s", "escape")
+        assert "3 cards" in screen(pilot) and "why" in screen(pilot)
+
+
+async def test_opening_the_images_of_the_chosen_card(home, clock, monkeypatch):
+    write_cards(home, "a", {"id": "b", "front": "Draw it", "back": "![](plot.png)"})
+    image = home / "cards" / "plot.png"
+    image.write_bytes(PNG)
+    opened = []
+    monkeypatch.setattr(subprocess, "Popen", lambda command, **_: opened.append(command[1]))
+    async with browsing(home, clock) as pilot:
+        await pilot.press("ctrl+o")
+        assert "There is no image here" in screen(pilot) and not opened
+        await pilot.press("down", "ctrl+o", "enter", "i")
+        assert "Opening 1 image" in screen(pilot) and opened == [image.resolve()] * 2
 
 
 async def test_history_follows_a_rename_and_leaves_out_what_was_undone(home, clock):
