@@ -50,10 +50,8 @@ class Agenda:
         self._db, self._options, self.today, self.scope = db, options, today, scope
         self._excluded, self._excluded_names = excluding
         in_scope, names = scope.condition()
-        self._in_scope, self._names = (
-            f"{in_scope} AND NOT ({self._excluded})",
-            [*names, *excluding[1]],
-        )
+        self._in_scope = f"{in_scope} AND NOT ({self._excluded})"
+        self._names = [*names, *self._excluded_names]
         self._open = f"{self._in_scope} AND NOT suspended AND buried_day != {today}"
 
     def queue(self) -> list[Entry]:
@@ -71,15 +69,7 @@ class Agenda:
             self._options.new_skills_per_day - sum(new_today),
         )
         due = self._entries(f"{self._due} ORDER BY due_day")
-        concepts, skills = (
-            [
-                self._entries(
-                    "phase = 'new' AND is_skill = ? AND deck = ? ORDER BY position", kind, deck
-                )
-                for deck in self._decks()
-            ]
-            for kind in (False, True)
-        )
+        concepts, skills = self._new_by_deck(is_skill=False), self._new_by_deck(is_skill=True)
         queue = todays_cards(due, concepts, skills, allowance, (row[0] for row in seen), self.today)
         beyond = {entry.deck for entry in queue if entry.is_new_and_beyond}
         unfinished = {deck for deck in beyond if self._has_core_cards_after(queue, deck)}
@@ -152,12 +142,17 @@ class Agenda:
     def _has_core_cards_after(self, queue: list[Entry], deck: str) -> bool:
         """Whether cards on the notes themselves will still be unseen once `queue` is done."""
         queued = {entry.id for entry in queue}
+        # is_skill is named so that SQLite can use the index of new cards.
         selection = f"phase = 'new' AND is_skill IN (0, 1) AND deck = ? AND position < '{LAST}'"
         return any(entry.id not in queued for entry in self._entries(selection, deck))
 
-    def _decks(self) -> Iterator[str]:
-        chosen = self.scope.decks
-        return (deck for deck in Catalogue(self._db).decks() if not chosen or deck in chosen)
+    def _new_by_deck(self, *, is_skill: bool) -> list[Iterator[Entry]]:
+        selection = "phase = 'new' AND is_skill = ? AND deck = ? ORDER BY position"
+        return [
+            self._entries(selection, is_skill, deck)
+            for deck in Catalogue(self._db).decks()
+            if not self.scope.decks or deck in self.scope.decks
+        ]
 
     def _entries(self, selection: str, *values: object) -> Iterator[Entry]:
         rows = self._db.execute(

@@ -21,7 +21,9 @@ from studytool.store.database import (
     writing,
 )
 
+CACHE_FILE = "cache.sqlite3"
 LOCK = ".cache-lock"
+REPLAYED = "replayed"  # the fact that says how much of the log the card states reflect
 _MEMORY = ":memory:"
 LAYOUT = 5  # raise when the tables, or how card files are read, change
 STATE_COLUMNS = ", ".join(CardState._fields)
@@ -123,7 +125,7 @@ class Cache:
                         self._connect(address(self.path, "rw"))
                         return
                     self._connect(_MEMORY)  # Windows deletes no file that is open
-                discard(self.path)
+                _discard(self.path)
                 self._connect(address(self.path, "rwc"))
         except (sqlite3.Error, OSError):
             self._connect(_MEMORY)
@@ -157,7 +159,7 @@ class Cache:
         )
         flaws = (
             "pragma_quick_check(1) WHERE quick_check != 'ok'",
-            "facts WHERE name = 'replayed' AND json_type(value, '$[0]') IS NOT 'integer'",
+            f"facts WHERE name = '{REPLAYED}' AND json_type(value, '$[0]') IS NOT 'integer'",
             f"notes WHERE json_array_length(body) IS NOT {len(Note._fields)}",
             "notes WHERE json_type(tags) IS NOT 'array'",
             f"cards WHERE json_type(needs) != 'array' OR {mistyped}",
@@ -178,7 +180,7 @@ class Cache:
         self.set_fact("layout", f"{__version__}/{LAYOUT}")
 
 
-def discard(path: Path) -> None:
+def _discard(path: Path) -> None:
     """With its side files, which a running copy may be using for a cache that was deleted."""
     for suffix in ("-wal", "-shm", ""):
         file = path.with_name(path.name + suffix)

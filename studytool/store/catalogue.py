@@ -80,18 +80,6 @@ class Catalogue:
         while deck := self._db.execute(query, (deck,)).fetchall()[0][0]:
             yield deck
 
-    def _like(self, typed: str) -> Card:
-        ids = [id_ for (id_,) in self._db.execute("SELECT id FROM cards WHERE note IS NOT NULL")]
-        wanted = typed.casefold().removesuffix("#c1")
-        fits = [id_ for id_ in ids if wanted in (id_.casefold(), id_.casefold().partition("/")[2])]
-        if len(fits) == 1:
-            return self.find(fits[0])
-        from difflib import get_close_matches
-
-        near = fits or get_close_matches(typed, ids[:10_000], n=3)
-        fix = f"Did you mean {' or '.join(near)}?" if near else "`studytool list` shows the ids."
-        raise UserError(f"There is no card '{typed}'. {fix}")
-
     def state(self, card_id: str) -> CardState:
         query = f"SELECT {STATE_COLUMNS} FROM cards WHERE id = ?"
         row = self._db.execute(query, (card_id,)).fetchone()
@@ -166,6 +154,18 @@ class Catalogue:
             values,
         )
         return ((Card(note_from(row[0]), row[1]), CardState._make(row[2:])) for row in rows)
+
+    def _like(self, typed: str) -> Card:
+        ids = [id_ for (id_,) in self._db.execute("SELECT id FROM cards WHERE note IS NOT NULL")]
+        wanted = typed.casefold().removesuffix("#c1")
+        fits = [id_ for id_ in ids if wanted in (id_.casefold(), id_.casefold().partition("/")[2])]
+        if len(fits) == 1:
+            return self.find(fits[0])
+        from difflib import get_close_matches
+
+        near = fits or get_close_matches(typed, ids[:10_000], n=3)
+        fix = f"Did you mean {' or '.join(near)}?" if near else "`studytool list` shows the ids."
+        raise UserError(f"There is no card '{typed}'. {fix}")
 
     def _matching(self, column: str, typed: Sequence[str], within: Scope) -> list[str]:
         if not typed:

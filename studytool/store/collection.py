@@ -19,17 +19,18 @@ from studytool.scheduling.memory import Grade, MemoryModel
 from studytool.scheduling.state import CardState, Outcome
 from studytool.store import activity, indexing, progress, replaying
 from studytool.store.agenda import Agenda, Counts
-from studytool.store.cache import Cache
+from studytool.store.cache import CACHE_FILE, REPLAYED, Cache
 from studytool.store.card_files import card_files
 from studytool.store.catalogue import EVERYTHING, Catalogue, Scope
 from studytool.store.database import writing
 from studytool.store.delivery import one_writer, settle_if_interrupted
 from studytool.store.events import Event, Kind, standing
 from studytool.store.exam_record import coming_exam
-from studytool.store.log import Log
+from studytool.store.log import HISTORY_FILE, Log
 from studytool.store.progress import RecurringMistake, TopicProgress
 from studytool.store.revision import Revision, covers_any_card
 from studytool.store.settings import (
+    CARDS,
     Settings,
     card_folders,
     home_folder,
@@ -37,9 +38,8 @@ from studytool.store.settings import (
     missing_folders,
 )
 
-HISTORY_FILE = "history.sqlite3"
-CACHE_FILE = "cache.sqlite3"
-COUNTS = "counts"
+# The names of facts in the cache.
+COUNTS, HISTORY_STAMP, HISTORY_LOST = "counts", "history stamp", "history lost"
 RECOVERIES = 3  # enough for a cache that is damaged, on a disk that then fills
 Clock = Callable[[], Millis]
 
@@ -99,7 +99,7 @@ class Collection:
         agenda = self.agenda(scope)
         if not isinstance(agenda, Revision):
             return agenda.counts()
-        basis = repr((self._cache.fact("replayed"), agenda.today, scope, self.settings.options))
+        basis = repr((self._cache.fact(REPLAYED), agenda.today, scope, self.settings.options))
         known, _, figures = self._cache.fact(COUNTS).rpartition("\n")
         if known == basis:
             return Counts(*map(int, figures.split()))
@@ -170,11 +170,14 @@ class Collection:
         self._despite_the_cache(self._take_in_files)
 
     def back_up_daily(self) -> None:
+        from studytool.store.backups.folder import daily_path
+
+        if not self.log.is_writable or daily_path(self.home, self.today).exists():
+            return  # as most calls do, so the code that makes a backup is loaded only below
         from studytool.store.backups.daily import daily_backup
 
         try:
-            if self.log.is_writable:
-                daily_backup(self.home, self.settings, self.today)
+            daily_backup(self.home, self.settings, self.today)
         except UserError as error:
             self.tell(str(error))
 
@@ -229,7 +232,7 @@ class Collection:
 def open_collection(home: Path | None = None, clock: Clock = system_clock) -> Iterator[Collection]:
     home = home or home_folder()
     try:
-        (home / "cards").mkdir(parents=True, exist_ok=True)
+        (home / CARDS).mkdir(parents=True, exist_ok=True)
     except OSError as error:
         if not home.is_dir():
             raise UserError(
@@ -237,7 +240,7 @@ def open_collection(home: Path | None = None, clock: Clock = system_clock) -> It
                 "Set STUDYTOOL_HOME to a writable folder."
             ) from None
     settings, cache = load_settings(home), Cache(home / CACHE_FILE)
-    trusted_stamp = cache.first_facts.get("history stamp", "")
+    trusted_stamp = cache.first_facts.get(HISTORY_STAMP, "")
     with closing(cache.db):
         with closing(Log(home / HISTORY_FILE, trusted_stamp)) as log:
             collection = Collection(home, settings, clock, cache, log)
@@ -253,7 +256,7 @@ def open_collection(home: Path | None = None, clock: Clock = system_clock) -> It
                     "Your history is safe. Run the command again."
                 ) from None
         if log.is_writable and (stamp := stamp_of(log.path)) != trusted_stamp:
-            cache.jot("history stamp", stamp)
+            cache.jot(HISTORY_STAMP, stamp)
 
 
 def _notices(cache: Cache, log: Log) -> Iterator[str]:
@@ -263,10 +266,9 @@ def _notices(cache: Cache, log: Log) -> Iterator[str]:
             "You can still read your cards and your progress."
         )
     # It is said until the new history is used, since a prompt may hide what `due` says.
-    facts = cache.first_facts
-    had_events = not str(facts.get("replayed", "[0,")).startswith("[0,")
-    if (had_events and log.is_new) or ("history lost" in facts and not log.bookmark()[0]):
-        cache.jot("history lost", "yes")
+    is_just_lost = log.is_new and replaying.had_events(cache)
+    if is_just_lost or (HISTORY_LOST in cache.first_facts and not log.bookmark()[0]):
+        cache.jot(HISTORY_LOST, "yes")
         yield (
             f"Your history has gone missing from {log.path}, so every card is new. "
             f"Put the file back{log.way_back()}."

@@ -4,7 +4,7 @@ import sqlite3
 from contextlib import closing, suppress
 from pathlib import Path
 
-from studytool.store.collection import CACHE_FILE
+from studytool.store.cache import CACHE_FILE
 from studytool.store.database import reader
 
 # An id is tried with its deck, and then without.

@@ -1,5 +1,6 @@
 """SQLite habits shared by the log and the cache."""
 
+import json
 import sqlite3
 import time
 from collections.abc import Iterator
@@ -11,6 +12,7 @@ from studytool.progress import working
 
 PATIENCE_SECONDS = 600  # ten times what the largest import or rebuild takes
 OPTIONS: dict[str, Any] = {"uri": True, "timeout": PATIENCE_SECONDS, "isolation_level": None}
+compact_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 _DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_IOERR_SHORT_READ")
 _NO_ACCESS = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_PERM")
 

@@ -11,11 +11,11 @@ from studytool.content.note import Note
 from studytool.files import stamp_of
 from studytool.progress import tracked
 from studytool.scheduling.queue import LAST
+from studytool.store.database import compact_json
 
 _AMONG = "IN (SELECT value FROM json_each(?))"
 _INSERT_NOTE = "INSERT INTO notes VALUES (?, ?, 0, ?, ?, ?, ?, ?, ?)"
 _NOTES_IN_FILE = "SELECT id FROM notes WHERE path = ?"
-_to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 def in_body(field: str) -> str:
@@ -60,8 +60,8 @@ def note_from(body: str) -> Note:
 
 def _row(path: str, position: str, note: Note) -> tuple[object, ...]:
     words = " ".join([note.id, note.topic, *note.tags, *note.texts]).casefold()
-    tags = _to_json(note.tags) if note.tags else "[]"
-    return note.id, position, int(note.override), tags, words, path, note.line, _to_json(note)
+    tags = compact_json(note.tags) if note.tags else "[]"
+    return note.id, position, int(note.override), tags, words, path, note.line, compact_json(note)
 
 
 def _forget(db: sqlite3.Connection, path: str) -> set[str]:
@@ -74,7 +74,7 @@ def _forget(db: sqlite3.Connection, path: str) -> set[str]:
 
 def _settle(db: sqlite3.Connection, note_ids: list[str]) -> set[str]:
     """Gives the cards of each id that notes share, or did share, to the note that now wins."""
-    renamed, ids = _unlink(db, note_ids), (_to_json(note_ids),)
+    renamed, ids = _unlink(db, note_ids), (compact_json(note_ids),)
     db.execute(
         "UPDATE notes SET shadowed = rowid != (SELECT rowid FROM notes AS first"
         f" WHERE first.id = notes.id ORDER BY override DESC, position LIMIT 1) WHERE id {_AMONG}",
@@ -90,7 +90,10 @@ def _settle(db: sqlite3.Connection, note_ids: list[str]) -> set[str]:
 
 
 def _unlink(db: sqlite3.Connection, note_ids: list[str]) -> set[str]:
-    their_cards, ids = f"card IN (SELECT id FROM cards WHERE note {_AMONG})", (_to_json(note_ids),)
+    their_cards, ids = (
+        f"card IN (SELECT id FROM cards WHERE note {_AMONG})",
+        (compact_json(note_ids),),
+    )
     renamed = {card for (card,) in db.execute(f"SELECT card FROM aliases WHERE {their_cards}", ids)}
     db.execute(f"DELETE FROM aliases WHERE {their_cards}", ids)
     db.execute(f"UPDATE cards SET note = NULL, deck = NULL, topic = NULL WHERE note {_AMONG}", ids)
@@ -101,7 +104,7 @@ def _link(db: sqlite3.Connection, placed: Iterable[tuple[str, Note]]) -> set[str
     """Returns the cards that have former ids."""
     rows, aliases = [], []
     for position, note in placed:
-        needs = _to_json(note.needs) if note.needs else None
+        needs = compact_json(note.needs) if note.needs else None
         place = LAST + position if note.is_beyond else position
         for card in note.cards:
             labels = (card.id, note.id, card.number, note.deck, note.topic)

@@ -14,6 +14,7 @@ from studytool.files import stamp_of
 from studytool.progress import working
 from studytool.store.database import (
     advice,
+    compact_json,
     connect,
     is_damage,
     is_inaccessible,
@@ -23,6 +24,7 @@ from studytool.store.database import (
 )
 from studytool.store.events import Event, Kind
 
+HISTORY_FILE = "history.sqlite3"
 APPLICATION_ID = 0x53545459  # "STTY"
 # Entry n takes the file from version n to n + 1. Add to the end; never edit a released entry.
 MIGRATIONS: Sequence[Sequence[str]] = (
@@ -42,11 +44,10 @@ MIGRATIONS: Sequence[Sequence[str]] = (
 )
 _COLUMNS = "subject, at, kind, day, data"
 _INTO_EVENTS = f"INTO events ({_COLUMNS}) VALUES (?, ?, ?, ?, ?)"
-_compact = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 def _row(event: Event) -> tuple[object, ...]:
-    return *event[:4], _compact(event.data)
+    return *event[:4], compact_json(event.data)
 
 
 class Log:
@@ -195,7 +196,7 @@ class Log:
 
     def way_back(self) -> str:
         """The end of a sentence of advice."""
-        from studytool.store.backups.daily import latest_backup
+        from studytool.store.backups.folder import latest_backup
 
         backup = latest_backup(self.path.parent)
         return f", or run `studytool import {backup or 'BACKUP'}`"
@@ -219,7 +220,7 @@ def _migrate(db: sqlite3.Connection, path: Path | None = None) -> None:
     if version() < len(MIGRATIONS):
         with writing(db):
             if path and 0 < version() < len(MIGRATIONS):
-                from studytool.store.backups.daily import before_migration
+                from studytool.store.backups.folder import before_migration
 
                 before_migration(path, version())
             for statements in MIGRATIONS[version() :]:

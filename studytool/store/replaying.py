@@ -8,7 +8,7 @@ from studytool.collector import collector_paused
 from studytool.progress import tracked, working
 from studytool.scheduling.memory import MemoryModel
 from studytool.scheduling.state import CardState
-from studytool.store.cache import STATE_COLUMNS, Cache
+from studytool.store.cache import REPLAYED, STATE_COLUMNS, Cache
 from studytool.store.events import recent_mistakes, replay, standing
 from studytool.store.log import Log
 
@@ -25,12 +25,17 @@ _ALIASES_AMONG = (
 
 
 def is_behind(cache: Cache, log: Log, model: MemoryModel) -> bool:
-    return cache.fact("replayed") != _position(log.bookmark(), model)
+    return cache.fact(REPLAYED) != _position(log.bookmark(), model)
+
+
+def had_events(cache: Cache) -> bool:
+    """When it was opened. The position is not parsed, since it may be damaged."""
+    return not str(cache.first_facts.get(REPLAYED, "[0,")).startswith("[0,")
 
 
 def catch_up(cache: Cache, log: Log, model: MemoryModel, also: Iterable[str] = ()) -> None:
     """Call inside a transaction. Replays the cards that have new events, and those in `also`."""
-    db, end, position = cache.db, log.bookmark(), cache.fact("replayed")
+    db, end, position = cache.db, log.bookmark(), cache.fact(REPLAYED)
     done = json.loads(position)[0] if position else 0
     if position != _position(log.bookmark(done), model):
         # Another history file, or other FSRS parameters: nothing cached can be trusted.
@@ -55,7 +60,7 @@ def catch_up(cache: Cache, log: Log, model: MemoryModel, also: Iterable[str] = (
             db.execute("DELETE FROM mistakes WHERE card = ?", (card_id,))
             for mistake in mistakes.items():
                 db.execute("INSERT INTO mistakes VALUES (?, ?, ?)", (card_id, *mistake))
-    cache.set_fact("replayed", _position(end, model))
+    cache.set_fact(REPLAYED, _position(end, model))
 
 
 def _position(bookmark: tuple[int, str], model: MemoryModel) -> str:

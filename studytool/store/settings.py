@@ -14,6 +14,7 @@ from studytool.scheduling.memory import MemoryModel
 from studytool.scheduling.options import Options
 from studytool.store.card_files import built_in_folder
 
+CARDS = "cards"
 CONFIG_FILE = "config.toml"
 TEMPLATE = Path(__file__).with_name(CONFIG_FILE)
 MAX_LENGTH = 10_000
@@ -66,7 +67,7 @@ def load_settings(home: Path) -> Settings:
 
 
 def card_folders(home: Path, settings: Settings) -> list[Path]:
-    return [built_in_folder(), home / "cards", *settings.card_folders]
+    return [built_in_folder(), home / CARDS, *settings.card_folders]
 
 
 def missing_folders(home: Path, settings: Settings) -> list[Fault]:

@@ -11,7 +11,8 @@ from support import PNG
 from studytool.errors import UserError
 from studytool.files import draft_of
 from studytool.store.backups import daily
-from studytool.store.backups.daily import before_migration, daily_backup, days_kept, latest_backup
+from studytool.store.backups.daily import daily_backup, days_kept
+from studytool.store.backups.folder import before_migration, latest_backup
 from studytool.store.settings import Settings
 
 

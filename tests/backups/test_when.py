@@ -6,7 +6,8 @@ from contextlib import closing
 from support import answer, run, run_json, session_on, write_cards
 
 from studytool.store import log
-from studytool.store.collection import HISTORY_FILE, open_collection
+from studytool.store.collection import open_collection
+from studytool.store.log import HISTORY_FILE
 
 
 def study(home, clock):

@@ -12,8 +12,9 @@ from support import answer, answer_all, run, run_json, session_on, skill, write_
 
 from studytool.scheduling.memory import Grade
 from studytool.scheduling.state import Outcome, Review
-from studytool.store.collection import HISTORY_FILE, open_collection
+from studytool.store.collection import open_collection
 from studytool.store.events import review_event, undo_event
+from studytool.store.log import HISTORY_FILE
 
 CLOZE = {"id": "c", "cloze": "{{c1::a}} {{c2::b}}"}
 PAIR = {"id": "r", "front": "F", "back": "B", "reverse": "yes"}

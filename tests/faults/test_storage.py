@@ -15,7 +15,9 @@ from studytool import files
 from studytool.errors import UserError
 from studytool.scheduling.memory import Grade
 from studytool.store import delivery
-from studytool.store.collection import CACHE_FILE, HISTORY_FILE, CacheRebuilt, open_collection
+from studytool.store.cache import CACHE_FILE
+from studytool.store.collection import CacheRebuilt, open_collection
+from studytool.store.log import HISTORY_FILE
 
 READING = [["stats"], ["show", "mine/a"], []]
 REVIEW = ("review", "--deck", "mine")

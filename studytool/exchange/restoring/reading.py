@@ -12,9 +12,8 @@ from zipfile import ZipFile
 from studytool.content.images import MEDIA_TYPES
 from studytool.errors import UserError
 from studytool.store.backups import archive
-from studytool.store.backups.belongings import CARDS
 from studytool.store.card_files import SUFFIXES
-from studytool.store.settings import CONFIG_FILE
+from studytool.store.settings import CARDS, CONFIG_FILE
 from studytool.store.zips import ZIP_DAMAGE, climbs, require_plain
 
 # A real backup unpacks to about ten times its size.

@@ -1,20 +1,11 @@
 """The format of a backup: one zip file, whose first entry is its manifest."""
 
 import json
-from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
-from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
+from zipfile import ZipFile
 
-from studytool import __version__
-from studytool.errors import UserError
-from studytool.files import replacing
-from studytool.scheduling.days import Day, date_of
-from studytool.store.backups.snapshot import Snapshot
-from studytool.store.events import Event
-from studytool.store.settings import CONFIG_FILE
 from studytool.store.zips import ZIP_DAMAGE, first_entry, require_plain
 
 FORMAT = 1  # raise it for a new kind of event too, so that an older studytool says "upgrade"
@@ -39,12 +30,6 @@ class Manifest(NamedTuple):
     """The subject and time of the history's last event, if it has any."""
     state: str = ""
     """The same in two daily backups if nothing changed between them."""
-
-
-class Contents(NamedTuple):
-    files: Mapping[str, Path]
-    images: Mapping[str, Path]
-    images_by_file: Mapping[str, list[str]]
 
 
 def is_backup(path: Path) -> bool:
@@ -73,35 +58,6 @@ def manifest_of(path: Path) -> Manifest | None:
     with suppress(OSError, *ZIP_DAMAGE), ZipFile(path) as zipped:
         return manifest_in(zipped)
     return None
-
-
-def write_backup(
-    path: Path,
-    home: Path,
-    history: Snapshot,
-    contents: Contents,
-    today: Day,
-    news: Iterable[Event] = (),
-    state: str = "",
-) -> None:
-    """Whole or not at all. `news` are events that the history does not hold yet."""
-    lines = [f"{json.dumps(event)}\n".encode() for event in news]
-    manifest = Manifest(date_of(today).isoformat(), history.size + len(lines), history.last, state)
-    config = {CONFIG_FILE: home / CONFIG_FILE} if (home / CONFIG_FILE).exists() else {}
-    with (
-        replacing(path) as file,
-        ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as zipped,
-    ):
-        header = {"format": FORMAT, "studytool": __version__, **manifest._asdict()}
-        zipped.writestr(MANIFEST, json.dumps(header, indent=1))
-        with zipped.open(HISTORY, "w", force_zip64=True) as entry:
-            for chunk in chain(history.lines(), lines):
-                entry.write(chunk)
-        zipped.writestr(IMAGE_LIST, json.dumps(contents.images_by_file))
-        for name, source in {**config, **contents.files, **contents.images}.items():
-            zipped.write(source, name, ZIP_STORED if name in contents.images else None)
-        if excess := excess_in(zipped):
-            raise UserError(f"No backup was made: it would hold {excess}. Copy {home} instead.")
 
 
 def excess_in(zipped: ZipFile) -> str:

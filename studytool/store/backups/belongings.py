@@ -12,9 +12,7 @@ from studytool.content.markup import printable
 from studytool.content.note import Note
 from studytool.errors import UserError
 from studytool.store.card_files import built_in_folder, card_files
-from studytool.store.settings import Settings
-
-CARDS = "cards"
+from studytool.store.settings import CARDS, Settings
 
 
 class Belongings:

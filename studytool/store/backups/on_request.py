@@ -1,6 +1,5 @@
-"""Making a backup. The cache plays no part, and the data folder need not be writable."""
+"""`studytool backup`. The cache plays no part, and the data folder need not be writable."""
 
-from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -8,15 +7,15 @@ from typing import NamedTuple
 from studytool.content.loading import load_file
 from studytool.content.note import Note
 from studytool.errors import UserError
-from studytool.progress import tracked, working
+from studytool.progress import working
 from studytool.scheduling.days import Millis, study_day
-from studytool.store.backups.archive import Contents, is_backup, manifest_of, write_backup
+from studytool.store.backups.archive import is_backup, manifest_of
 from studytool.store.backups.belongings import Belongings
 from studytool.store.backups.snapshot import snapshot_of
 from studytool.store.backups.versions import Seen, version_of
-from studytool.store.collection import HISTORY_FILE
+from studytool.store.backups.writing import gathered, write_backup
 from studytool.store.delivery import MANIFEST, settle_if_interrupted
-from studytool.store.log import Log
+from studytool.store.log import HISTORY_FILE, Log
 from studytool.store.settings import load_settings, missing_folders
 
 
@@ -62,28 +61,3 @@ def back_up(home: Path, path: Path, now: Millis) -> Saved:
         with working("Backing up"), suppress(UserError), closing(Log(history_path)) as log:
             log.merge(news)
     return Saved(len(contents.files), len(contents.images), history.size, left_out)
-
-
-def gathered(
-    own: Belongings, left_out: list[str], notes_in: Callable[[Path], list[Note]] | None = None
-) -> Contents:
-    """Adds to `left_out` what cannot be read. Without `notes_in` it is quick and silent."""
-    files, images_by_file = {}, {}
-    images: dict[str, Path] = {}
-
-    def content_of(path: Path, most: int = -1) -> bytes | None:
-        try:
-            with path.open("rb") as file:
-                return file.read(most)
-        except OSError as error:
-            left_out.append(f"{path} cannot be read ({error.strerror})")
-            return None
-
-    for file in tracked(own.files, "Reading card files") if notes_in else own.files:
-        if (content := content_of(file)) is not None:
-            files[name := own.name_of(file)] = file
-            shown = own.images_of(file, content, notes_in(file) if notes_in else ())
-            if readable := {n: path for n, path in shown if content_of(path, 1) is not None}:
-                images |= readable
-                images_by_file[name] = list(readable)
-    return Contents(files, images, images_by_file)

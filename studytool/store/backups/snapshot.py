@@ -60,6 +60,8 @@ def snapshot_of(path: Path) -> Iterator[Snapshot]:
                 raise UserError(f"{path} was written by a newer studytool. Upgrade studytool.")
             yield Snapshot(db)
     except sqlite3.Error as error:
-        fix = "Move it away, and `studytool import` an earlier backup."
-        fault, fix = ("unreadable", advice(error)) if is_inaccessible(error) else ("damaged", fix)
+        if is_inaccessible(error):
+            fault, fix = "unreadable", advice(error)
+        else:
+            fault, fix = "damaged", "Move it away, and `studytool import` an earlier backup."
         raise UserError(f"No backup was made, since {path} is {fault}: {error}. {fix}") from None

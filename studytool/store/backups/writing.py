@@ -1,0 +1,87 @@
+"""Gathering what goes into a backup, and writing it."""
+
+import json
+from collections.abc import Callable, Iterable, Mapping
+from itertools import chain
+from pathlib import Path
+from typing import NamedTuple
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
+
+from studytool import __version__
+from studytool.content.note import Note
+from studytool.errors import UserError
+from studytool.files import replacing
+from studytool.progress import tracked
+from studytool.scheduling.days import Day, date_of
+from studytool.store.backups.archive import (
+    FORMAT,
+    HISTORY,
+    IMAGE_LIST,
+    MANIFEST,
+    Manifest,
+    excess_in,
+)
+from studytool.store.backups.belongings import Belongings
+from studytool.store.backups.snapshot import Snapshot
+from studytool.store.events import Event
+from studytool.store.settings import CONFIG_FILE
+
+
+class Contents(NamedTuple):
+    files: Mapping[str, Path]
+    images: Mapping[str, Path]
+    images_by_file: Mapping[str, list[str]]
+
+
+def gathered(
+    own: Belongings, left_out: list[str], notes_in: Callable[[Path], list[Note]] | None = None
+) -> Contents:
+    """Adds to `left_out` what cannot be read. Without `notes_in` it is quick and silent."""
+    files, images_by_file = {}, {}
+    images: dict[str, Path] = {}
+
+    def content_of(path: Path, most: int = -1) -> bytes | None:
+        try:
+            with path.open("rb") as file:
+                return file.read(most)
+        except OSError as error:
+            left_out.append(f"{path} cannot be read ({error.strerror})")
+            return None
+
+    for file in tracked(own.files, "Reading card files") if notes_in else own.files:
+        if (content := content_of(file)) is not None:
+            files[name := own.name_of(file)] = file
+            shown = own.images_of(file, content, notes_in(file) if notes_in else ())
+            if readable := {n: path for n, path in shown if content_of(path, 1) is not None}:
+                images |= readable
+                images_by_file[name] = list(readable)
+    return Contents(files, images, images_by_file)
+
+
+def write_backup(
+    path: Path,
+    home: Path,
+    history: Snapshot,
+    contents: Contents,
+    today: Day,
+    news: Iterable[Event] = (),
+    state: str = "",
+) -> None:
+    """Whole or not at all. `news` are events that the history does not hold yet."""
+    lines = [f"{json.dumps(event)}\n".encode() for event in news]
+    manifest = Manifest(date_of(today).isoformat(), history.size + len(lines), history.last, state)
+    config = {CONFIG_FILE: home / CONFIG_FILE} if (home / CONFIG_FILE).exists() else {}
+    with (
+        replacing(path) as file,
+        ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as zipped,
+    ):
+        header = {"format": FORMAT, "studytool": __version__, **manifest._asdict()}
+        zipped.writestr(MANIFEST, json.dumps(header, indent=1))
+        with zipped.open(HISTORY, "w", force_zip64=True) as entry:
+            for chunk in chain(history.lines(), lines):
+                entry.write(chunk)
+        zipped.writestr(IMAGE_LIST, json.dumps(contents.images_by_file))
+        for name, source in {**config, **contents.files, **contents.images}.items():
+            zipped.write(source, name, ZIP_STORED if name in contents.images else None)
+        if excess := excess_in(zipped):
+            raise UserError(f"No backup was made: it would hold {excess}. Copy {home} instead.")
