@@ -78,7 +78,7 @@ class StudyApp(SturdyApp):
             self.screen.warn(" ".join(new))
             self._notices_told += len(new)
 
-    def start(self, kind: type[Sitting], scope: Scope) -> None:
+    def start(self, kind: Callable[[Collection, Scope], Sitting], scope: Scope) -> None:
         self.collection.refresh()
         self.open(kind(self.collection, scope))
 
