@@ -16,7 +16,7 @@ _STARTING = (
 
 
 def names_starting(home: Path, kind: str, typed: str) -> list[str]:
-    """Of decks, topics or ids. None while the cache is missing or cannot be read."""
+    """Of decks, topics or ids. Empty while the cache is missing or cannot be read."""
     with suppress(sqlite3.Error, OSError), closing(reader(home / CACHE_FILE)) as db:
         for column in _COLUMNS[kind]:
             if rows := db.execute(_STARTING.format(column), (typed,)).fetchall():

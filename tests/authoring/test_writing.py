@@ -191,12 +191,6 @@ def test_fix_gives_ids_and_changes_nothing_else(home):
     assert path.read_text() == fixed
 
 
-def test_check_names_every_fault_of_a_card_at_once(home):
-    text = "deck: d\ncards:\n  - front: tree #1\n    bakc: A\n    reverse: maybe\n    tags: [[a]]\n"
-    faults = load_file(write(home, "a.yaml", text)).faults
-    assert sorted(fault.line for fault in faults) == [3, 3, 4, 5, 6]
-
-
 def test_a_lost_history_is_listed_and_can_be_attached(home, clock):
     path = write(home / "cards", "mine.yaml", MINE)
     review_one(home, clock)
@@ -214,16 +208,6 @@ def test_a_lost_history_can_go_to_a_built_in_card(home, clock):
     review_one(home, clock)
     path.unlink()
     assert run_json("attach", "mine/a", "leaf-rss")["reviews"] == 1
-
-
-def test_aliases_past_the_limit_refuse_the_file_once(tmp_path):
-    steps = f"[{', '.join(['x' * 10_000] * 10)}]"
-    cards = [f"  - {{id: a{n}, front: Q, steps: *s}}" for n in range(20)]
-    head = f"deck: d\ncards:\n  - {{id: a, front: Q, steps: &s {steps}}}\n"
-    assert len(load_file(write(tmp_path, "a.yaml", head + "\n".join(cards[:3]))).notes) == 4
-    refused = load_file(write(tmp_path, "b.yaml", head + "\n".join(cards)))
-    assert (refused.notes, len(refused.faults)) == ([], 1)
-    assert "aliases repeat" in refused.faults[0].message
 
 
 def test_the_schema_knows_every_field_and_accepts_the_built_in_deck():

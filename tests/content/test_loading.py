@@ -115,3 +115,19 @@ def test_faulty_clozes(tmp_path, cloze, advice):
 def test_each_deletion_number_is_a_card(tmp_path):
     text = "deck: d\ncards:\n  - id: a\n    cloze: x {{c1::a {{c3::b}}}} {{c1::c}}\n"
     assert [card.id for card in load(tmp_path, text).notes[0].cards] == ["d/a", "d/a#c3"]
+
+
+def test_every_fault_of_a_card_is_named_at_once(tmp_path):
+    text = "deck: d\ncards:\n  - front: tree #1\n    bakc: A\n    reverse: maybe\n    tags: [[a]]\n"
+    faults = load_file(write(tmp_path, "a.yaml", text)).faults
+    assert sorted(fault.line for fault in faults) == [3, 3, 4, 5, 6]
+
+
+def test_aliases_past_the_limit_refuse_the_file_once(tmp_path):
+    steps = f"[{', '.join(['x' * 10_000] * 10)}]"
+    cards = [f"  - {{id: a{n}, front: Q, steps: *s}}" for n in range(20)]
+    head = f"deck: d\ncards:\n  - {{id: a, front: Q, steps: &s {steps}}}\n"
+    assert len(load_file(write(tmp_path, "a.yaml", head + "\n".join(cards[:3]))).notes) == 4
+    refused = load_file(write(tmp_path, "b.yaml", head + "\n".join(cards)))
+    assert (refused.notes, len(refused.faults)) == ([], 1)
+    assert "aliases repeat" in refused.faults[0].message
