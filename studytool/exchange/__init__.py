@@ -1,1 +1,1 @@
-"""Moving cards to other programs."""
+"""Moving cards and history to and from other programs and other machines."""

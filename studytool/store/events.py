@@ -9,6 +9,8 @@ from studytool.scheduling.memory import Grade, MemoryModel
 from studytool.scheduling.state import CardState, Outcome, Review, reviewed
 
 RECENT_ATTEMPTS = 10
+# A subject that starts with # is not a card.
+EXAM, MOCK = "#exam", "#mock"
 Kind = Literal[
     "review",
     "undo",

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 from zlib import crc32
 
 import genanki
@@ -28,6 +29,7 @@ from studytool.store.collection import Collection
 
 VARIANT_SPACING = 1000
 Place = tuple[str, str, bool]
+"""A deck, a topic, and whether it is beyond the notes."""
 _INSERT_NOTE = "INSERT INTO notes VALUES (?, ?, ?, ?, -1, ?, ?, '', 0, 0, '')"
 _INSERT_CARD = (
     "INSERT INTO cards (id, nid, did, ord, mod, usn, odue, odid, flags,"
@@ -79,6 +81,12 @@ def export_package(
     return package.result
 
 
+class _AddedNote(NamedTuple):
+    id: int
+    deck_id: int
+    modified: int
+
+
 class _Package:
     def __init__(
         self, collection: Collection, db: sqlite3.Connection, notes: list[Note], with_progress: bool
@@ -93,20 +101,20 @@ class _Package:
 
     def add(self, note: Note, fields: list[str]) -> None:
         kind = type_of(note)
-        note_id, modified = self._add_note(note, kind, kind, fields, note.guid)
+        added = self._add_note(note, kind, kind, fields, note.guid)
         for card in note.cards:
             card_id, schedule = next(self._ids), Schedule(self.result.notes)
             if self._progress:
                 schedule = self._progress.schedule(card.id, card_id, self.result.notes)
-            self._add_card(note, (card_id, note_id, card.number - 1, modified), schedule)
+            self._add_card(added, card_id, card.number - 1, schedule)
 
     def add_variants(self, note: Note, variants: Iterable[list[str]]) -> None:
         position = self.result.notes + 1
         for number, fields in enumerate(variants, 1):
-            note_id, modified = self._add_note(note, "basic", variant_role(number), fields)
+            added = self._add_note(note, "basic", variant_role(number), fields)
             # Spread out, so that Anki does not bring thirty of one problem in a row.
             schedule = Schedule(position + (number - 1) * VARIANT_SPACING)
-            self._add_card(note, (next(self._ids), note_id, 0, modified), schedule)
+            self._add_card(added, next(self._ids), 0, schedule)
 
     def write(self, path: Path) -> None:
         if self._progress:
@@ -126,8 +134,8 @@ class _Package:
 
     def _add_note(
         self, note: Note, kind: str, role: str, fields: list[str], guid: str = ""
-    ) -> tuple[int, int]:
-        """Its id, and when it last changed. Another `role` is another note: types are fixed."""
+    ) -> _AddedNote:
+        """Another `role` is another note: types are fixed."""
         fields, tags = self._media.attached(note, fields), list(_tags(note))
         *former, name = (f"{id_}#{role}" for id_ in (*note.was, note.id))
         guid, modified = self._record.stamp(name, [fields, tags], former, guid)
@@ -135,12 +143,11 @@ class _Package:
         row = (note_id, guid, model, modified, f" {' '.join(tags)} ", "\x1f".join(fields))
         self._db.execute(_INSERT_NOTE, row)
         self.result.notes += 1
-        return note_id, modified
+        return _AddedNote(note_id, self._decks[_place(note)].deck_id, modified)
 
-    def _add_card(self, note: Note, card: tuple[int, int, int, int], schedule: Schedule) -> None:
-        card_id, note_id, *rest = card
-        deck = self._decks[_place(note)].deck_id
-        self._db.execute(_INSERT_CARD, (card_id, note_id, deck, *rest, *schedule))
+    def _add_card(self, note: _AddedNote, card_id: int, ordinal: int, schedule: Schedule) -> None:
+        row = (card_id, note.id, note.deck_id, ordinal, note.modified, *schedule)
+        self._db.execute(_INSERT_CARD, row)
         self.result.cards += 1
 
     def _write_note_types(self) -> None:

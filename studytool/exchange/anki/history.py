@@ -1,18 +1,16 @@
 """The reviews in an Anki package, as the events that our log lacks."""
 
-import json
 import sqlite3
 from bisect import bisect_right
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from datetime import UTC, datetime, timedelta
 from operator import attrgetter
 
 from studytool.exchange.anki.export_record import moved_reviews
-from studytool.exchange.anki.progress import SUSPENDED
-from studytool.exchange.anki.revlog import COLUMNS, Row, Why
-from studytool.progress import tracked, working
+from studytool.exchange.anki.reading import CardRow, card_rows, conventions, rows_by_card
+from studytool.exchange.anki.revlog import Row, Why
+from studytool.progress import tracked
 from studytool.scheduling.answering import outcomes
 from studytool.scheduling.days import Day, Millis, study_day
 from studytool.scheduling.memory import Grade
@@ -24,10 +22,8 @@ MODE = "anki"
 YEAR: Millis = 366 * 86_400_000
 EARLIEST: Millis = 10**12  # 2001, before there was an Anki
 LONGEST_INTERVAL = 36_500
-_REVIEW_CARD = 2
-_STARTS = ("review", "reset")
+_ON_STEPS = (Why.LEARNING, Why.RELEARNING)
 _time = attrgetter("at")
-_WHOLE_COLUMNS = ", ".join(f"CAST(ifnull({name}, 0) AS INTEGER)" for name in COLUMNS.split(", "))
 
 
 @dataclass
@@ -52,24 +48,16 @@ def merged_history(
 ) -> History:
     """The mappings give our id for Anki's cards: those that we exported, and those it wrote."""
     merge, cards = _Merge(collection, db), {**ours, **theirs}
-    rows: dict[str, list[Row]] = defaultdict(list)
-    with working("Reading the reviews"):
-        for row in db.execute(f"SELECT {_WHOLE_COLUMNS} FROM revlog ORDER BY id"):
-            if row[1] in cards:
-                rows[cards[row[1]]].append(Row._make(row))
-    query = "SELECT id, type, queue, iif(odid, odue, due) FROM cards"
-    places = {id_: place for id_, *place in db.execute(query) if id_ in cards}
-    suspended = {
-        theirs[id_] for id_ in theirs.keys() & places.keys() if places[id_][1] == SUSPENDED
-    }
+    rows, in_anki = rows_by_card(db, cards), card_rows(db, cards)
+    suspended = {theirs[id_] for id_ in theirs.keys() & in_anki.keys() if in_anki[id_].is_suspended}
 
     def events() -> Iterator[Event]:
         # In the order of the log's index, which is then written from front to back.
         for card_id in tracked(sorted(rows.keys() | suspended), "Merging the reviews"):
             logged, found = collection.events_of(card_id), rows.pop(card_id, [])
             if found:
-                place, is_ours = places.get(found[-1].cid), found[0].cid in ours
-                yield from merge.new_events(card_id, logged, found, place, is_ours)
+                last_card, is_ours = in_anki.get(found[-1].cid), found[0].cid in ours
+                yield from merge.new_events(card_id, logged, found, last_card, is_ours)
             if card_id in suspended:
                 yield from merge.suspension(card_id, logged, found)
 
@@ -88,45 +76,39 @@ class _Merge:
             for event in collection.history_of(card_id)
             if event.data.get("mode") == MODE
         }
-        created, settings = db.execute("SELECT crt, conf FROM col").fetchone() or (0, "")
-        settings = _settings(db, settings)
-        self._has_three_buttons = settings.get("schedVer", 1) == 1
-        self._first_day = _first_day(created, settings.get("creationOffset"))
+        self._conventions = conventions(db)
 
     def new_events(
         self,
         card_id: str,
         logged: list[Event],
         rows: list[Row],
-        place: Sequence[int] | None,
+        in_anki: CardRow | None,
         is_ours: bool,
     ) -> list[Event]:
+        """`logged` is our history of the card, and `rows` is Anki's."""
+        # Each of our events, with every id that it has had in Anki.
         ids = {e.at: {e.at, *self._moved.get(e.at, ())} for e in logged}
-        known, in_anki = set[int]().union(*ids.values()), {row.id for row in rows}
+        known = set[int]().union(*ids.values())
         card = self._collection.catalogue.card(card_id) if is_ours else None
         is_skill = bool(card and card.is_skill)
         is_one_card = all(row.cid == rows[0].cid for row in rows)  # not so after --separate
-        new = list(self._events(card_id, rows, known, is_skill, is_one_card))
+        new = list(self._events(card_id, rows, known, is_skill, may_reset=is_one_card))
         kept = standing(logged)
-        stands = {event.at for event in kept}
-        # Reviews that stand here and that Anki lacks, or that Anki has and that were undone here.
-        unknown = [
-            e.at
-            for e in logged
-            if e.kind == "review" and (e.at in stands) != bool(ids[e.at] & in_anki)
-        ]
-        if new and (unknown or not is_one_card):
-            new = self._rescheduled(kept, new, min(unknown) if is_one_card else 0)
-        last = next((row for row in reversed(rows) if not row.is_cramming), rows[-1])
-        is_set_by_hand = not (last.is_graded or last.is_reset or last.id in known)
-        if is_set_by_hand and place and place[0] == _REVIEW_CARD and is_one_card:
-            latest = max((e for e in (*kept, *new) if e.kind in _STARTS), key=_time, default=None)
-            new += (
-                self._due_date(card_id, last, place[2])
-                if latest and latest.kind == "review"
-                else []
-            )
+        if new and not is_one_card:
+            new = self._rescheduled(kept, new, since=0)
+        elif new and (disputed := _disputed_reviews(logged, kept, ids, rows)):
+            new = self._rescheduled(kept, new, since=min(disputed))
+        if is_one_card and in_anki and in_anki.is_in_review and (row := _set_by_hand(rows, known)):
+            new += self._due_date(card_id, row, in_anki.due, [*kept, *new])
         return new + self._taken_from_orphans(new)
+
+    def suspension(self, card_id: str, logged: list[Event], rows: list[Row]) -> Iterator[Event]:
+        """Only once, so that a card brought back here stays back."""
+        if not any(event.kind in ("suspend", "unsuspend") for event in logged):
+            times = [*(e.at for e in logged), *(r.id for r in rows if r.id <= self._latest)]
+            event = self._collection.event(card_id, "suspend")
+            yield event._replace(at=max(event.at, max(times, default=0) + 1))
 
     def _taken_from_orphans(self, new: list[Event]) -> list[Event]:
         """Reviews that an earlier import gave to a card since renamed must not count twice."""
@@ -137,13 +119,6 @@ class _Merge:
         self.history.known += len(moved)
         now, today = self._collection.now(), self._collection.today
         return [undo_event(twin, now + index, today) for index, twin in enumerate(moved)]
-
-    def suspension(self, card_id: str, logged: list[Event], rows: list[Row]) -> Iterator[Event]:
-        """Only once, so that a card brought back here stays back."""
-        if not any(event.kind in ("suspend", "unsuspend") for event in logged):
-            times = [*(e.at for e in logged), *(r.id for r in rows if r.id <= self._latest)]
-            event = self._collection.event(card_id, "suspend")
-            yield event._replace(at=max(event.at, max(times, default=0) + 1))
 
     def _events(
         self, card_id: str, rows: list[Row], known: set[int], is_skill: bool, may_reset: bool
@@ -173,12 +148,12 @@ class _Merge:
             last_day, has_graduated = day, has_graduated or (row.is_graded and row.ivl > 0)
 
     def _grade(self, row: Row) -> Grade:
-        """Anki's first scheduler had no Hard while a card was being learnt."""
-        is_on_step = row.type in (Why.LEARNING, Why.RELEARNING)
-        return Grade(row.ease + (self._has_three_buttons and is_on_step and row.ease in (2, 3)))
+        lacks_hard = self._conventions.has_three_buttons and row.type in _ON_STEPS
+        return Grade(row.ease + 1 if lacks_hard and row.ease in (2, 3) else row.ease)
 
     def _outcome(self, row: Row, is_relearning: bool) -> Outcome:
-        if days := row.ivl if row.ivl > 0 else -row.ivl // 86_400:
+        days = row.ivl if row.ivl > 0 else -row.ivl // 86_400
+        if days:
             return Outcome("review", days=min(days, LONGEST_INTERVAL))
         steps = self._options.relearning_steps if is_relearning else self._options.learning_steps
         step = max(0, bisect_right(steps, -row.ivl) - 1)
@@ -201,34 +176,33 @@ class _Merge:
             state = after(state, event, model)
         return result
 
-    def _due_date(self, card_id: str, row: Row, due: object) -> list[Event]:
+    def _due_date(self, card_id: str, row: Row, due: object, events: list[Event]) -> list[Event]:
+        """No event for a card that is new here: one never reviewed, or reset since."""
+        latest = max((e for e in events if e.kind in ("review", "reset")), key=_time, default=None)
+        if latest is None or latest.kind == "reset":
+            return []
         if not (isinstance(due, int) and EARLIEST <= row.id <= self._latest):
             return []
         day = study_day(row.id, self._options.day_starts_at)
-        due_day = max(day, min(self._first_day + due, day + LONGEST_INTERVAL))
+        due_day = max(day, min(self._conventions.first_day + due, day + LONGEST_INTERVAL))
         self.history.moved += 1
         return [Event(card_id, row.id, "reschedule", day, {"due": due_day})]
 
 
+def _disputed_reviews(
+    logged: list[Event], kept: list[Event], ids: Mapping[Millis, set[int]], rows: list[Row]
+) -> list[Millis]:
+    """Those that stand here and that Anki lacks, or that Anki has and that were undone here."""
+    here, there = {event.at for event in kept}, {row.id for row in rows}
+    reviews = (event.at for event in logged if event.kind == "review")
+    return [at for at in reviews if (at in here) != bool(ids[at] & there)]
+
+
+def _set_by_hand(rows: list[Row], known: set[int]) -> Row | None:
+    """The last row that counts, if it is a change of due date that we have not had."""
+    last = next((row for row in reversed(rows) if not row.is_cramming), rows[-1])
+    return None if last.is_graded or last.is_reset or last.id in known else last
+
+
 def _no_load(first: Day, last: Day) -> dict[Day, float]:
     return {}
-
-
-def _settings(db: sqlite3.Connection, text: object) -> dict[str, object]:
-    """The newest format has a table of them, and the others one JSON text."""
-    try:
-        if db.execute("SELECT 1 FROM sqlite_schema WHERE name = 'config'").fetchone():
-            query = "SELECT key, val FROM config WHERE key IN ('schedVer', 'creationOffset')"
-            return {key: json.loads(value) for key, value in db.execute(query)}
-        return dict(json.loads(str(text)))
-    except (TypeError, ValueError, RecursionError):
-        return {}
-
-
-def _first_day(created: object, minutes_west: object) -> Day:
-    """The date from which Anki counts `due`."""
-    if not isinstance(created, int) or not 0 <= created < 2**33:
-        return 0
-    if isinstance(minutes_west, int) and abs(minutes_west) <= 24 * 60:
-        return (datetime.fromtimestamp(created, UTC) - timedelta(minutes=minutes_west)).toordinal()
-    return study_day(1000 * created, starts_at_hour=0)

@@ -12,6 +12,7 @@ import genanki
 from studytool.content.note import Note
 from studytool.render.html import STYLESHEET
 
+COMMON_FIELDS = ("Remark", "Source", "Id", "Spare")
 _SOURCES = ("numbers.js", "marking.js", "front.js", "back.js", "variants.js")
 _CODE = "".join(Path(__file__).with_name(name).read_text(encoding="utf-8") for name in _SOURCES)
 # In one function, since Anki desktop runs it again and again in the same page.
@@ -25,7 +26,7 @@ Sides = tuple[str, str]
 
 
 def _note_type(id_: int, name: str, fields: list[str], *cards: Sides) -> genanki.Model:
-    names = [*fields, "Remark", "Source", "Id", "Spare"]
+    names = [*fields, *COMMON_FIELDS]
     return genanki.Model(
         id_,
         f"studytool {name}",

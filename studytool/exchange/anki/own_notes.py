@@ -6,10 +6,8 @@ from itertools import chain
 
 from studytool.content.note import Card, Note
 from studytool.exchange.anki.export_record import MOST_VARIANTS, guid_of, variant_role
-from studytool.exchange.anki.note_types import NOTE_TYPES
+from studytool.exchange.anki.note_types import COMMON_FIELDS, NOTE_TYPES
 from studytool.store.collection import Collection
-
-_OUR_FIELDS = {"Id", "Spare", "Remark", "Source"}
 
 
 class OwnNotes:
@@ -28,7 +26,7 @@ class OwnNotes:
 
         A card that has since been deleted here is still ours: its reviews wait under its id.
         """
-        if not fields.keys() >= _OUR_FIELDS:
+        if not all(name in fields for name in COMMON_FIELDS):
             return None
         note_id = self._exported.get(guid) or unescape(fields["Id"]).strip()
         note = self._catalogue.note(note_id) or self._catalogue.heir_of(note_id)
@@ -40,7 +38,7 @@ class OwnNotes:
 
 def _may_have(note: Note, guid: str) -> bool:
     """A copy made in Anki has the same Id field, but another GUID."""
-    variants = (variant_role(n + 1) for n in range(MOST_VARIANTS * (note.kind == "skill")))
+    variants = map(variant_role, range(1, MOST_VARIANTS + 1)) if note.kind == "skill" else ()
     names = (
         f"{id_}#{role}" for role in chain(NOTE_TYPES, variants) for id_ in (*note.was, note.id)
     )

@@ -3,7 +3,6 @@
 The HTML has no controls. The scripts add them, so that without scripts it is a plain card.
 """
 
-import json
 from collections.abc import Iterable
 from html import escape
 from zlib import crc32
@@ -15,6 +14,7 @@ from studytool.content.problem import LEVELS, Problem
 from studytool.content.quizzes import generator_of
 from studytool.exchange.anki.marking import Data, how_to_ask, how_to_mark
 from studytool.render.html import text_html, to_html
+from studytool.store.database import compact_json
 
 DRAWS_PER_VARIANT = 4
 """A card may have fewer different problems than are wanted, so the search has to end."""
@@ -85,5 +85,5 @@ def _solution(note: Note, problem: Problem) -> str:
 
 def _holding(name: str, data: Data, inner: str) -> str:
     # In single quotes, or every quote of the JSON would need an entity.
-    text = escape(json.dumps(data, separators=(",", ":")), quote=False).replace("'", "&#39;")
+    text = escape(compact_json(data), quote=False).replace("'", "&#39;")
     return f"<div class=\"{name}\" data-{name}='{text}'>{inner}</div>"

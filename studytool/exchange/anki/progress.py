@@ -1,6 +1,5 @@
 """A card's progress, as the rows in which Anki keeps it."""
 
-import json
 import sqlite3
 from datetime import datetime, time, timedelta
 from typing import NamedTuple
@@ -8,13 +7,13 @@ from typing import NamedTuple
 from studytool.exchange.anki.revlog import COLUMNS, Row, Why
 from studytool.scheduling.days import date_of
 from studytool.scheduling.memory import Grade
-from studytool.scheduling.state import Outcome
 from studytool.store.collection import Collection
+from studytool.store.database import compact_json
 from studytool.store.events import review_in
 
 STARTING_EASE = 2500  # what Anki goes by when FSRS is off
 SUSPENDED = -1
-_TYPES = {"new": 0, "learning": 1, "review": 2, "relearning": 3}
+TYPES = {"new": 0, "learning": 1, "review": 2, "relearning": 3}
 _QUEUES = {"new": 0, "learning": 1, "review": 2, "relearning": 1}
 _WHY = {"review": Why.REVIEW, "relearning": Why.RELEARNING}
 
@@ -62,20 +61,21 @@ class Progress:
             "decay": collection.model.parameters[20],
             "lrt": state.last_at // 1000,
         }
-        days = collection.model.interval(state.stability, options.desired_retention)
-        days = round(days) if is_on_step else state.due_day - state.last_day
+        if is_on_step:  # Anki then counts `due` in seconds
+            due = state.last_at // 1000 + state.wait_seconds
+            days = round(collection.model.interval(state.stability, options.desired_retention))
+        else:
+            due, days = state.due_day - self._first_day, state.due_day - state.last_day
         return Schedule(
-            state.last_at // 1000 + state.wait_seconds
-            if is_on_step
-            else state.due_day - self._first_day,
-            _TYPES[state.phase],
+            due,
+            TYPES[state.phase],
             queue,
             ivl=0 if state.phase == "learning" else max(1, days),
             factor=STARTING_EASE,
             reps=sum(row.is_graded for row in rows),
             lapses=sum(row.type == Why.REVIEW and row.ease == Grade.AGAIN for row in rows),
             left=max(1, len(steps) - state.step) * is_on_step,
-            data=json.dumps(memory, separators=(",", ":")),
+            data=compact_json(memory),
         )
 
     def write(self, db: sqlite3.Connection) -> list[tuple[int, int]]:
@@ -107,11 +107,8 @@ class Progress:
                 why, factor = _WHY.get(phase, Why.LEARNING), STARTING_EASE
                 if review.is_skill and phase != "new" and review.day <= last_day:
                     why, factor = Why.FILTERED, 0  # it moved no memory here, and must not there
-                phase, last_day, interval = (
-                    review.outcome.phase,
-                    review.day,
-                    _interval(review.outcome),
-                )
+                phase, last_day = review.outcome.phase, review.day
+                interval = review.outcome.days or -review.outcome.seconds
                 answer = (int(review.grade), interval, last, factor, round(review.seconds * 1000))
                 rows.append(Row(event.at, anki_id, *answer, why.value))
             elif event.kind == "reset":
@@ -123,7 +120,3 @@ class Progress:
                     Row(event.at, anki_id, 0, interval, last, STARTING_EASE, 0, Why.MANUAL.value)
                 )
         return rows
-
-
-def _interval(outcome: Outcome) -> int:
-    return outcome.days or -outcome.seconds

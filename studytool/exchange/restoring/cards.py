@@ -42,10 +42,12 @@ class CardMerge:
         self._landings = {name: self._landing(name) for name in backup.files}
         self._claimed = set(self._landings.values())
         self._planned: set[str] = set()
+        """Casefolded: the files to be written, and their folders with a separator at the end."""
         self._their_ids: set[str] = set()
-        for name in tracked(backup.files, "Reading the backup") if own.files else ():
-            loaded = _loaded(backup.read(name), self._landings[name])
-            self._their_ids.update(note.id for note in loaded.notes)
+        if own.files:  # with none, no card can be paired and the extra reading is wasted
+            for name in tracked(backup.files, "Reading the backup"):
+                loaded = _loaded(backup.read(name), self._landings[name])
+                self._their_ids.update(note.id for note in loaded.notes)
         for name in tracked(backup.files, "Merging card files"):
             if place := self._merge_file(name, backup.read(name)):
                 self._bring_images(name, place)
@@ -168,7 +170,8 @@ class CardMerge:
         """Itself, or else a numbered name: beside it, or in `cards/` if its folder is a file."""
         if self._is_free(landing):
             return landing
-        folder = landing.parent if self._is_free(landing.parent / "\ufffd") else self._own.cards
+        can_hold_files = self._is_free(landing.parent / "\ufffd")  # a name that no file has
+        folder = landing.parent if can_hold_files else self._own.cards
         paths = (folder / f"{landing.stem}-{number}{landing.suffix}" for number in count(2))
         return next(path for path in paths if self._is_free(path) and path not in self._claimed)
 

@@ -7,11 +7,11 @@ from itertools import count
 
 from studytool.exchange.anki.history import MODE
 from studytool.exchange.restoring.reading import Backup, explaining_damage
-from studytool.exchange.restoring.sense import MOCK, makes_sense
+from studytool.exchange.restoring.sense import makes_sense
 from studytool.progress import tracked, working
 from studytool.store.backups.versions import Seen
 from studytool.store.database import address
-from studytool.store.events import Event, undo_event
+from studytool.store.events import MOCK, Event, undo_event
 from studytool.store.log import Log
 
 _SAME_MOMENT = "FROM ours.events AS e WHERE e.subject = theirs.subject AND e.at = theirs.at"
@@ -80,14 +80,17 @@ class Union:
                 if ours[at] == theirs[at]:
                     continue
                 pair = sorted((ours[at], theirs[at]), key=lambda e: json.dumps(e, sort_keys=True))
-                # One event from Anki, read under other settings, is still one event.
-                is_one = all(
-                    e.data.get("mode", MODE) == MODE and e.kind == pair[0].kind for e in pair
-                )
-                is_one = is_one and pair[0].kind != "undo"
-                for event in (*pair[: 1 if is_one else 2], undo_event(pair[0], at, pair[0].day)):
-                    taken.add(free := next(later for later in count(at) if later not in taken))
+                kept = pair[:1] if _are_one(*pair) else pair
+                for event in (*kept, undo_event(pair[0], at, pair[0].day)):
+                    free = next(later for later in count(at) if later not in taken)
+                    taken.add(free)
                     yield event._replace(at=free)
+
+
+def _are_one(first: Event, second: Event) -> bool:
+    """One event from Anki, read under other settings, is still one event."""
+    may_be_ankis = all(event.data.get("mode", MODE) == MODE for event in (first, second))
+    return may_be_ankis and first.kind == second.kind and first.kind != "undo"
 
 
 def _rows(backup: Backup) -> Iterator[tuple[object, ...]]:

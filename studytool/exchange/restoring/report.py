@@ -34,10 +34,10 @@ def as_lines(restored: Restored, path: Path, *, dry_run: bool) -> list[str]:
     backup = f"{path}, a backup of {restored.day}"
     if not restored.changes_anything:
         lead = f"There is nothing new in {backup}."
+    elif dry_run:
+        lead = f"Nothing was changed. This would come from {backup}:"
     else:
-        lead = (
-            f"Nothing was changed. This would come from {backup}:" if dry_run else f"From {backup}:"
-        )
+        lead = f"From {backup}:"
     lines = [lead, *(f"  {line}" for line in (*_changes(restored), *_remarks(restored)))]
     return list(map(printable, lines))
 

@@ -44,6 +44,7 @@ def restore(collection: Collection, path: Path, *, dry_run: bool) -> Restored:
         ours = OurCards(own.files, Seen(log.of_kind("versions")), history.seen)
         cards = CardMerge(backup, home, own, ours).plan
         files = cards.files | ({home / CONFIG_FILE: settings.content} if settings.content else {})
-        if (files or history.size) and not dry_run:
+        changes_anything = bool(files or history.size)
+        if changes_anything and not dry_run:
             deliver(collection, files, history.events())
-    return Restored(backup.manifest.day, cards, history, settings, bool(files or history.size))
+    return Restored(backup.manifest.day, cards, history, settings, changes_anything)

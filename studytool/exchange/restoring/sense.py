@@ -7,12 +7,11 @@ from typing import Any, get_args
 from studytool.exchange.anki.export_record import MOVED
 from studytool.scheduling.exam import MOST_MINUTES
 from studytool.scheduling.state import TOP_LEVEL, Phase
-from studytool.store import exam_record
+from studytool.store.events import EXAM, MOCK
 
 Check = Callable[[Any], bool]
 FIRST_DAY, LAST_DAY = date(1969, 12, 1).toordinal(), date(2999, 1, 1).toordinal()
 LONGEST_EXAM_DAYS = 1000
-MOCK = "#mock"
 
 
 def _whole(least: int = 0, most: int = 2**63 - 1) -> Check:
@@ -67,7 +66,9 @@ _exam = _fields(
     {"decks": _texts, "topics": _texts, "beyond": _flag, "days_off": _list_of(_day)}
     | {"weekdays_off": _list_of(_whole(0, 6)), "final_days": _count, "final_minutes": _minutes},
 )
+_export = _fields({"digest": _text, "guid": _text, "modified": _count})
 _OF_CARDS: dict[str, Check] = {
+    "export": _export,
     "review": _fields(
         {"grade": _whole(1, 4), "duration": _count, "mode": _text, "outcome": _outcome},
         {"problem": _attempt, "quiz": _attempt, "skill": _flag},
@@ -77,7 +78,7 @@ _OF_CARDS: dict[str, Check] = {
     **dict.fromkeys(("suspend", "unsuspend", "bury", "reset"), _fields({})),
 }
 _BY_SUBJECT: dict[str, dict[str, Check]] = {
-    exam_record.SUBJECT: {"exam": _is_exam},
+    EXAM: {"exam": _is_exam},
     MOVED: {"export": _fields({"ids": _list_of(_list_of(_count, 2))})},
     MOCK: {
         "mock start": _fields(
@@ -90,14 +91,13 @@ _BY_SUBJECT: dict[str, dict[str, Check]] = {
         "mock end": _fields({"paper": _time, "marks": _marks, "out_of": _whole(1)}),
     },
 }
-_EXPORT = {"export": _fields({"digest": _text, "guid": _text, "modified": _count})}
-_OF_RECORDS = _EXPORT | {
+_OF_RECORDS = {
+    "export": _export,
     "versions": _fields({"notes": _is_versions}),
     "import": _fields(
         {}, {"files": _texts, "cards": _list_of(_list_of(_text, 4)), "source": _list_of(_text, 2)}
     ),
 }
-_OF_CARDS |= _EXPORT
 
 
 def makes_sense(event: Any) -> bool:

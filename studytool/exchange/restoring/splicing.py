@@ -1,5 +1,6 @@
 """Moving cards from one file's text to another's, as typed and with their comments."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -20,6 +21,8 @@ from studytool.content.loading import load_text
 from studytool.content.note import Note
 from studytool.content.yaml_source import Source, line_of
 from studytool.exchange.restoring.pairing import bare
+
+_COMMA = re.compile(r"\s*,")
 
 
 class Piece(NamedTuple):
@@ -61,23 +64,24 @@ class Layout:
         splices = []
         for note_id, piece in pieces.items():
             node = self._nodes[note_id]
-            if node in self._in_brackets:
-                start, end = node.start_mark.index, node.end_mark.index
-                following = self.text[end : end + 200]
-                end += (
-                    following.index(",") + 1 if not piece and following.lstrip()[:1] == "," else 0
-                )
-                splices.append((start, end, in_braces(_plain(piece.node)) if piece else ""))
-                continue
-            start, end, margin = self._extent(node)
-            typed = piece.typed or f"- {in_braces(_plain(piece.node))}" if piece else ""
-            old = (row.strip() for row in self.text[start : node.start_mark.index].split("\n"))
-            rows = [row for row in old if row.startswith("#") and row not in typed]
-            rows += typed.split("\n") if typed else []
-            splices.append(
-                (start, end + 1, "".join(f"{' ' * margin * bool(r)}{r}\n" for r in rows))
-            )
+            splice = self._bracket_splice if node in self._in_brackets else self._block_splice
+            splices.append(splice(node, piece))
         return spliced(self.text, splices)
+
+    def _bracket_splice(self, node: yaml.Node, piece: Piece | None) -> tuple[int, int, str]:
+        start, end = node.start_mark.index, node.end_mark.index
+        if piece:
+            return start, end, in_braces(_plain(piece.node))
+        comma = _COMMA.match(self.text, end)
+        return start, comma.end() if comma else end, ""
+
+    def _block_splice(self, node: yaml.Node, piece: Piece | None) -> tuple[int, int, str]:
+        start, end, margin = self._extent(node)
+        typed = (piece.typed or f"- {in_braces(_plain(piece.node))}") if piece else ""
+        above = (row.strip() for row in self.text[start : node.start_mark.index].split("\n"))
+        rows = [row for row in above if row.startswith("#") and row not in typed]
+        rows += typed.split("\n") if typed else []
+        return start, end + 1, "".join(f"{' ' * margin}{row}\n" if row else "\n" for row in rows)
 
     def _extent(self, node: yaml.Node) -> tuple[int, int, int]:
         """From the comments above its dash to the end of its last line; and the dash's column."""
@@ -106,10 +110,8 @@ def with_pieces(
     for note in load_text(text, path).notes:
         own = wanted.get(note.id, note)
         topic: Fields = {"topic": own.topic} if note.topic != own.topic else {}
-        changes[note.line] = {
-            **topic,
-            **({"tags": own.tags} if set(own.tags) - {*note.tags} else {}),
-        }
+        tags: Fields = {"tags": own.tags} if set(own.tags) - set(note.tags) else {}
+        changes[note.line] = {**topic, **tags}
     return with_fields(text, changes) if any(changes.values()) else text
 
 
