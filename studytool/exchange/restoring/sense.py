@@ -1,5 +1,9 @@
-"""Whether an event makes sense. The log keeps all it is given, so one that does not is for ever."""
+"""Whether an event makes sense. The log keeps all it is given, so one that does not is for ever.
 
+One such event refuses a whole backup, so no check may be stricter than the code that logs it.
+"""
+
+import math
 from collections.abc import Callable, Mapping
 from datetime import date
 from typing import Any, get_args
@@ -14,7 +18,7 @@ FIRST_DAY, LAST_DAY = date(1969, 12, 1).toordinal(), date(2999, 1, 1).toordinal(
 LONGEST_EXAM_DAYS = 1000
 
 
-def _whole(least: int = 0, most: int = 2**63 - 1) -> Check:
+def _whole(least: int = 0, most: float = 2**63 - 1) -> Check:
     return lambda value: type(value) is int and least <= value <= most
 
 
@@ -63,8 +67,15 @@ _outcome = _fields(
 )
 _exam = _fields(
     {"day": _day, "set_on": _day, "minutes": _whole(1, MOST_MINUTES)},
-    {"decks": _texts, "topics": _texts, "beyond": _flag, "days_off": _list_of(_day)}
-    | {"weekdays_off": _list_of(_whole(0, 6)), "final_days": _count, "final_minutes": _minutes},
+    {
+        "decks": _texts,
+        "topics": _texts,
+        "beyond": _flag,
+        "days_off": _list_of(_whole(1, date.max.toordinal())),  # a year can be mistyped
+        "weekdays_off": _list_of(_whole(0, 6)),
+        "final_days": _whole(0, math.inf),
+        "final_minutes": _minutes,
+    },
 )
 _export = _fields({"digest": _text, "guid": _text, "modified": _count})
 _OF_CARDS: dict[str, Check] = {
