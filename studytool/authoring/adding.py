@@ -19,6 +19,7 @@ from studytool.files import write_atomically
 from studytool.store import placement
 from studytool.store.card_files import is_built_in
 from studytool.store.collection import Collection
+from studytool.store.settings import CARDS
 
 DEFAULT_DECK, DEFAULT_TOPIC = "mine", "general"
 
@@ -160,6 +161,6 @@ def _possible_files(collection: Collection, card: NewCard) -> Iterator[Path]:
     ids = placement.one_note_per_file(collection.db, card.deck, card.topic)
     notes = filter(None, map(collection.catalogue.note, ids))
     yield from [Path(note.path) for note in notes if _is_own(note)][:1]
-    folder, name = collection.home / "cards" / file_name(card.deck), file_name(card.topic)
+    folder, name = collection.home / CARDS / file_name(card.deck), file_name(card.topic)
     yield folder / f"{name}.yaml"
     yield from (folder / f"{name}-{number}.yaml" for number in count(2))

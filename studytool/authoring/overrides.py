@@ -9,13 +9,14 @@ from studytool.content.loading import load_file
 from studytool.content.note import Note
 from studytool.store.card_files import built_in_folder, card_files
 from studytool.store.collection import Collection
+from studytool.store.settings import CARDS
 
 OVERRIDE_NOTICE = "# Your version of a built-in card. Delete this file to have the original back.\n"
 
 
 def override_path(collection: Collection, note: Note) -> Path:
     name = f"{note.id.partition('/')[2]}.yaml"
-    return collection.home.resolve() / "cards" / "overrides" / file_name(note.deck) / name
+    return collection.home.resolve() / CARDS / "overrides" / file_name(note.deck) / name
 
 
 def override_of(collection: Collection, note: Note) -> Rewrite:

@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
@@ -11,6 +12,7 @@ import click
 
 from studytool.cli.common import opened
 from studytool.errors import UserError
+from studytool.progress import QUIET_SECONDS
 from studytool.store.catalogue import Scope
 from studytool.store.collection import Collection
 from studytool.store.settings import write_template
@@ -42,7 +44,9 @@ def run_app(
     # first card, so the app turns the collector on again once that is drawn.
     gc.disable()
     from studytool.tui.app import StudyApp
+    from studytool.tui.terminal import drop_waiting_keys
 
+    began = time.monotonic()
     with opened(decks, topics) as (collection, scope):
         with suppress(UserError):  # the defaults hold without it
             write_template(collection.home)
@@ -52,6 +56,8 @@ def run_app(
             if start and (session is None or isinstance(session, Sitting)):
                 session = start(collection, scope)
             app = StudyApp(collection, scope, session, screen)
+            if time.monotonic() - began > QUIET_SECONDS:
+                drop_waiting_keys()
             app.run_in_terminal()
             if app.failure:
                 raise app.failure

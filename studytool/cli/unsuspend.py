@@ -23,7 +23,7 @@ def command(
         raise UserError("Name the cards, or pass --all. `studytool list --suspended` shows them.")
     with opened(decks, topics) as (collection, scope):
         named = {collection.catalogue.find(typed).id for typed in card_ids}
-        suspended = [id_ for id_, *_ in collection.catalogue.states(scope, "suspended")]
+        suspended = collection.catalogue.suspended(scope)
         chosen = [card_id for card_id in suspended if every or card_id in named]
         collection.record([collection.event(card_id, "unsuspend") for card_id in chosen])
     click.echo(f"{counted(len(chosen), 'card')} back in review.")

@@ -89,13 +89,24 @@ class Catalogue:
         """In teaching order."""
         return self._cards(*scope.condition())
 
-    def states(self, scope: Scope, condition: str) -> Iterator[tuple[str, bool, CardState]]:
-        """Each card's id, whether it is a skill, and its state. Much quicker than `cards`."""
-        in_scope, values = scope.condition()
-        query = f"SELECT id, is_skill, {STATE_COLUMNS} FROM cards WHERE {condition} AND {in_scope}"
-        return (
-            (row[0], row[1], CardState._make(row[2:])) for row in self._db.execute(query, values)
+    def studied(self, scope: Scope) -> Iterator[tuple[str, bool, CardState]]:
+        """Each one's id, whether it is a skill, and its state. Much quicker than `cards`."""
+        condition, values = scope.condition()
+        rows = self._db.execute(
+            f"SELECT id, is_skill, {STATE_COLUMNS} FROM cards"
+            f" WHERE phase != 'new' AND NOT suspended AND {condition}",
+            values,
         )
+        return ((row[0], row[1], CardState._make(row[2:])) for row in rows)
+
+    def suspended(self, scope: Scope) -> list[str]:
+        condition, values = scope.condition()
+        query = f"SELECT id FROM cards WHERE suspended AND {condition}"
+        return [id_ for (id_,) in self._db.execute(query, values)]
+
+    def version(self) -> tuple[int, int]:
+        """Changes when this copy or another writes to the cache."""
+        return self._db.total_changes, self._db.execute("PRAGMA data_version").fetchone()[0]
 
     def marked_cards(self, scope: Scope) -> Iterator[tuple[Card, CardState]]:
         condition, values = scope.condition()

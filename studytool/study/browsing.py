@@ -113,7 +113,4 @@ class Browsing:
         self.search = Search(self.collection.db, self.scope, self.collection.today)
 
     def _version(self) -> tuple[int, int, int]:
-        """Changes with the day, and when this copy or another writes to the cache."""
-        db = self.collection.db
-        (by_others,) = db.execute("PRAGMA data_version").fetchone()
-        return self.collection.today, db.total_changes, by_others
+        return self.collection.today, *self.collection.catalogue.version()

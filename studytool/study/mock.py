@@ -9,12 +9,10 @@ from studytool.scheduling.days import Day, Millis
 from studytool.scheduling.state import Review
 from studytool.store.catalogue import Scope
 from studytool.store.collection import Collection
-from studytool.store.events import Event, Kind, review_event
+from studytool.store.events import MOCK, Event, Kind, review_event
 from studytool.study.attempt import Attempt
 from studytool.study.paper import Question, length_in_minutes, set_paper
 from studytool.study.sitting import random_seed
-
-SUBJECT = "#mock"
 
 
 class Score(NamedTuple):
@@ -57,7 +55,7 @@ class Mock:
             for q in questions
         ]
         data = {"seed": seed, "minutes": length_in_minutes(questions), "questions": listed}
-        (start,) = collection.record([collection.event(SUBJECT, "mock start", data)])
+        (start,) = collection.record([collection.event(MOCK, "mock start", data)])
         return cls(collection, start, questions)
 
     @classmethod
@@ -67,7 +65,7 @@ class Mock:
         A question whose card has gone or changed is dropped.
         """
         starts = collection.log.of_kind("mock start")
-        later = [e for e in collection.log.about([SUBJECT]) if e.data.get("paper") == starts[-1].at]
+        later = [e for e in collection.log.about([MOCK]) if e.data.get("paper") == starts[-1].at]
         if not starts or any(event.kind == "mock end" for event in later):
             return None
         questions = {
@@ -145,7 +143,7 @@ class Mock:
         return topics
 
     def _event(self, kind: Kind, data: dict[str, Any]) -> Event:
-        return self.collection.event(SUBJECT, kind, {"paper": self._start.at, **data})
+        return self.collection.event(MOCK, kind, {"paper": self._start.at, **data})
 
     def _review(self, index: int, attempt: Attempt) -> Event:
         card, collection = self.questions[index].card, self.collection

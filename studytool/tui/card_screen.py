@@ -76,7 +76,7 @@ class CardScreen(BaseScreen, Generic[Session]):
 
     def ignores(self, event: events.Key) -> bool:
         # Keys pressed during a long wait would grade cards that have not been seen.
-        return event.time < self.study.busy_until
+        return event.time < self.study.busy_until and event.key != "q"
 
     def press(self, event: events.Key) -> None:
         attempt, turn, key = self._view.open_attempt, self.session.turn, event.key

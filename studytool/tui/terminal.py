@@ -33,6 +33,15 @@ def drawing_on_stdout() -> Iterator[None]:
             sys.__stderr__ = before  # type: ignore[misc]
 
 
+def drop_waiting_keys() -> None:
+    """Those typed before the app began, which it would take for new ones when it reads them."""
+    if sys.platform != "win32":
+        import termios
+
+        with suppress(termios.error):
+            termios.tcflush(sys.stdin, termios.TCIFLUSH)
+
+
 def is_closed() -> bool:
     return not os.isatty(STDOUT)
 
