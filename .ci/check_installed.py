@@ -4,7 +4,6 @@ import asyncio
 import json
 import subprocess
 import sys
-import zipfile
 from importlib.metadata import distribution
 from pathlib import Path
 
@@ -34,6 +33,10 @@ assert len(cards) > len(skills) >= 6
 assert json.loads(run("show", skills[0], "--json"))["working"]
 asyncio.run(review_one_card())
 assert json.loads(run("stats", "--json"))["reviews"] == 1
-run("export", "trees.apkg")
-assert zipfile.is_zipfile("trees.apkg")
+run("export", "trees.apkg", "--with-progress", "--variants", "2")
+assert json.loads(run("import", "trees.apkg", "--json"))["reviews"]["known"] == 1
+run("add", "--front", "Q", "--back", "A")
+run("backup", "all.zip")
+assert json.loads(run("import", "all.zip", "--json"))["unchanged"] == 1
+assert json.loads(run("schema"))["properties"]
 print(f"The installed copy works: {len(cards)} cards, {len(skills)} of them generated.")

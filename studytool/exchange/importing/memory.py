@@ -11,6 +11,7 @@ from studytool.content.note import Note
 from studytool.exchange.importing.fingerprints import Fingerprint, parsed, text_digest
 from studytool.progress import working
 from studytool.store.collection import Collection
+from studytool.store.settings import CARDS
 
 
 @dataclass(eq=False)
@@ -47,7 +48,7 @@ class Record:
 
 
 def import_folder(collection: Collection) -> Path:
-    return (collection.home / "cards").resolve()
+    return (collection.home / CARDS).resolve()
 
 
 @working("Reading your cards")
