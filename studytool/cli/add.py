@@ -12,6 +12,7 @@ from studytool.cli.common import opened, print_json, say
 from studytool.cli.options import json_option
 from studytool.content.typed_words import names_in
 from studytool.errors import UserError
+from studytool.study.exam_setup import tell_if_examined
 
 if TYPE_CHECKING:
     from studytool.tui.base_screen import BaseScreen
@@ -68,6 +69,7 @@ def command(
         raise UserError("Mark what to hide in --cloze, like {{c1::this}}.")
     with opened() as (collection, _):
         note = add_card(collection, card)
+        tell_if_examined(collection, [note.deck])
         for fault in note_faults(note, collection.folders):
             say(str(fault))
     if as_json:

@@ -6,13 +6,17 @@ import click
 
 from studytool.cli.common import opened, print_json
 from studytool.cli.options import json_option
+from studytool.content.numbers import counted
 from studytool.errors import UserError
+from studytool.scheduling.days import date_of
+from studytool.store.catalogue import EVERYTHING
 from studytool.store.collection import open_collection
+from studytool.study.exam_setup import tell_if_examined
 
 SKIPS_IN_AN_ERROR = 10
 
 
-@click.command("import")
+@click.command("import", short_help="Bring in notes, an Anki package or a backup.")
 @click.argument(
     "path", metavar="FILE", type=click.Path(exists=True, dir_okay=False, path_type=Path)
 )
@@ -45,8 +49,15 @@ def _import_backup(path: Path, dry_run: bool, as_json: bool) -> None:
     from studytool.exchange.restoring.restore import restore
 
     with open_collection() as collection:
+        exam, suspended = collection.exam, set(collection.catalogue.suspended(EVERYTHING))
         restored = restore(collection, path, dry_run=dry_run)
-    with opened():  # under the restored settings, so that the wait is not at the next review
+    # Under the restored settings, so that the wait is not at the next review.
+    with opened() as (collection, _):
+        if (coming := collection.exam) != exam:
+            when = coming and f"on {date_of(coming.day)}, at {coming.minutes} minutes a day"
+            collection.tell(f"The exam is now {when or 'cleared'}.")
+        if changed := suspended ^ set(collection.catalogue.suspended(EVERYTHING)):
+            collection.tell(f"Suspended or brought back: {counted(len(changed), 'card')}.")
         if as_json:
             print_json(report.as_data(restored, dry_run=dry_run))
         else:
@@ -59,6 +70,7 @@ def _import_package(path: Path, deck: str, topic: str, dry_run: bool, as_json: b
 
     with opened() as (collection, _):
         imported = import_package(collection, path, deck, topic, dry_run=dry_run)
+        tell_if_examined(collection, imported.plan.decks_added_to)
     if as_json:
         print_json(report.as_data(imported, dry_run=dry_run))
     else:
@@ -79,6 +91,7 @@ def _import_text(path: Path, deck: str, topic: str, dry_run: bool, as_json: bool
             raise UserError("\n".join([f"No card was found in {path}.", *skips, LAYOUTS]))
         if plan.files and not dry_run:
             deliver(collection, plan.files, record=plan.record)
+        tell_if_examined(collection, plan.decks_added_to)
     if as_json:
         print_json(report.as_data(plan, reading, dry_run=dry_run))
     else:

@@ -22,6 +22,6 @@ def command(decks: Sequence[str], topics: Sequence[str], as_json: bool) -> None:
     from studytool.render.terminal import plain_text
 
     click.echo(plain_text(list(progress.blocks()), text_width()))
-    if weakest := progress.weakest:
+    if (weakest := progress.weakest) and weakest.seen:
         click.echo(f"\nWeakest topic: {weakest.topic}. `studytool practice --topic` works on one.")
     click.echo(f"Your folder: {collection.home}")

@@ -60,6 +60,7 @@ class Collection:
         self.model = MemoryModel(settings.options.fsrs_parameters)
         self.catalogue = Catalogue(cache.db)
         self._cache, self.db = cache, cache.db
+        self.is_worth_backing_up = log.is_writable
         self.notices: list[str] = []
         """What the student must be told, though work goes on."""
 
@@ -172,7 +173,7 @@ class Collection:
     def back_up_daily(self) -> None:
         from studytool.store.backups.folder import daily_path
 
-        if not self.log.is_writable or daily_path(self.home, self.today).exists():
+        if not self.is_worth_backing_up or daily_path(self.home, self.today).exists():
             return  # as most calls do, so the code that makes a backup is loaded only below
         from studytool.store.backups.daily import daily_backup
 
@@ -244,7 +245,14 @@ def open_collection(home: Path | None = None, clock: Clock = system_clock) -> It
     with closing(cache.db):
         with closing(Log(home / HISTORY_FILE, trusted_stamp)) as log:
             collection = Collection(home, settings, clock, cache, log)
-            collection.notices += _notices(cache, log)
+            if not log.is_writable:
+                collection.tell(
+                    f"Reviews cannot be saved: {home} is read-only, or its disk is full. "
+                    "You can still read your cards and your progress."
+                )
+            if notice := _loss_notice(cache, log):
+                collection.tell(notice)
+                collection.is_worth_backing_up = False
             collection.refresh()
             try:
                 yield collection
@@ -259,17 +267,13 @@ def open_collection(home: Path | None = None, clock: Clock = system_clock) -> It
             cache.jot(HISTORY_STAMP, stamp)
 
 
-def _notices(cache: Cache, log: Log) -> Iterator[str]:
-    if not log.is_writable:
-        yield (
-            f"Reviews cannot be saved: {log.path.parent} is read-only, or its disk is full. "
-            "You can still read your cards and your progress."
-        )
-    # It is said until the new history is used, since a prompt may hide what `due` says.
-    is_just_lost = log.is_new and replaying.had_events(cache)
-    if is_just_lost or (HISTORY_LOST in cache.first_facts and not log.bookmark()[0]):
-        cache.jot(HISTORY_LOST, "yes")
-        yield (
-            f"Your history has gone missing from {log.path}, so every card is new. "
-            f"Put the file back{log.way_back()}."
-        )
+def _loss_notice(cache: Cache, log: Log) -> str:
+    loss = cache.first_facts.get(HISTORY_LOST, "")
+    if not (loss or (log.is_new and replaying.had_events(cache))):
+        return ""
+    from studytool.store.losses import loss_to_remember, notice_of
+
+    loss = loss or loss_to_remember(log.path.parent)
+    notice = notice_of(loss, cache, log)
+    cache.jot(HISTORY_LOST, loss if notice else "")
+    return notice

@@ -191,10 +191,10 @@ class Log:
     def damaged(self, reason: str) -> UserError:
         return UserError(
             f"{self.path} is damaged: {reason}. It has not been touched. "
-            f"Move it away, and then put a good copy in its place{self.way_back()}."
+            f"Move it away, and then put a good copy in its place{self._way_back()}."
         )
 
-    def way_back(self) -> str:
+    def _way_back(self) -> str:
         """The end of a sentence of advice."""
         from studytool.store.backups.folder import latest_backup
 

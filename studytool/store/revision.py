@@ -54,6 +54,12 @@ class Revision(Agenda):
         query = f"SELECT 1 FROM cards WHERE {self._examined} AND id = ?"
         return bool(self._db.execute(query, (*self._exam_names, card_id)).fetchall())
 
+    def extras(self) -> int:
+        """How many cards of the exam's topics it leaves out, as beyond the notes."""
+        condition, names = Scope(self.exam.decks, self.exam.topics).condition()
+        query = f"SELECT count(*) FROM cards WHERE {condition} AND NOT suspended AND position >= ?"
+        return 0 if self.exam.beyond else self._db.execute(query, (*names, LAST)).fetchone()[0]
+
     def seconds_spent(self) -> float:
         query = f"SELECT total(day_seconds) FROM cards WHERE {self._examined} AND last_day = ?"
         return float(self._db.execute(query, (*self._exam_names, self.today)).fetchone()[0])

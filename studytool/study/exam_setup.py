@@ -1,6 +1,6 @@
 """Setting and clearing the exam."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from studytool.content.typed_words import names_in
 from studytool.errors import UserError
@@ -11,6 +11,7 @@ from studytool.store.collection import Collection
 from studytool.store.exam_record import exam_event
 from studytool.study.dates import day_and_month, read_date, read_weekday
 
+BUILT_IN_DECK = "trees"
 DEFAULT_MINUTES = 25
 FURTHEST_DAYS = 730
 
@@ -70,3 +71,15 @@ def set_exam(
 
 def clear_exam(collection: Collection) -> None:
     collection.record([exam_event(None, collection.now(), collection.today)])
+
+
+def tell_if_examined(collection: Collection, decks: Iterable[str]) -> None:
+    """For new cards, which an exam that names no deck or topic takes in."""
+    exam, own = collection.exam, sorted(set(decks) - {BUILT_IN_DECK})
+    if not (exam and own) or exam.decks or exam.topics:
+        return
+    day = date_of(exam.day).isoformat()
+    collection.tell(
+        f"Your exam covers every deck, so also '{own[0]}'. To keep that out, set it again: "
+        f"`studytool exam set {day} --minutes {exam.minutes} --deck {BUILT_IN_DECK}`."
+    )

@@ -37,6 +37,8 @@ class Outlook:
     unseen: int
     """How many cards the time does not reach."""
     minutes_needed: int | None
+    extras: int
+    """Cards beyond the notes that the exam leaves out."""
 
 
 @working("Planning")
@@ -79,6 +81,7 @@ def outlook(collection: Collection, scope: Scope = EVERYTHING, *, advise: bool =
         {topic: readiness(among) for topic, among in topics.items()},
         ahead.unseen,
         needed,
+        revision.extras(),
     )
 
 
@@ -86,13 +89,20 @@ def summary(plan: Outlook) -> list[Block]:
     exam, when = plan.exam, countdown(plan.days_away)
     covering = literal(", ".join([*exam.decks, *exam.topics]) or "every deck")
     final = f", and {exam.final_minutes} on the last {counted(exam.final_days, 'day')}"
-    blocks: list[Block] = [
+    blocks = [
         f"**Exam on {with_weekday(date_of(exam.day))}, {when}.** {counted(plan.cards, 'card')} "
         f"from {covering}, at {counted(exam.minutes, 'minute')} a day"
         f"{final * bool(exam.final_days)}.",
         f"Predicted recall on the day: **{plan.overall.with_plan:.0%}** if you follow the plan, "
         f"{plan.overall.with_no_study:.0%} with no more study. These are a model's estimates.",
     ]
+    if plan.extras:
+        blocks.append(
+            f"{counted(plan.extras, 'extra card')}, on what goes beyond the course, "
+            "will wait until after it. `exam set --beyond` takes them in."
+        )
+    if plan.days[0].day < exam.day:
+        blocks[1] += " The day itself offers one more sitting, which they do not count on."
     if plan.unseen:
         enough = (
             f"{plan.minutes_needed} minutes a day would reach every card once, and more would "
@@ -104,7 +114,7 @@ def summary(plan: Outlook) -> list[Block]:
             f"**That is not enough time:** {counted(plan.unseen, 'card')} would never come up. "
             f"{enough}"
         )
-    return blocks
+    return [*blocks]
 
 
 def days_table(plan: Outlook) -> Table:

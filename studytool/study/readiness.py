@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from math import inf
 from typing import TYPE_CHECKING, Any
 
 from studytool.content.blocks import Block, Code, Heading, Plot, Table
@@ -72,7 +73,11 @@ class Progress:
         """Among the topics that can be practised, and the exam's if one is set."""
         open_ = [topic for topic in self.topics if topic.practised]
         examined = [t for t in open_ if self.plan and (t.deck, t.topic) in self.plan.by_topic]
-        return min(examined or open_, key=lambda topic: topic.standing, default=None)
+
+        def over_seen_cards(topic: TopicProgress) -> float:
+            return topic.standing * topic.assessed / topic.seen if topic.seen else inf
+
+        return min(examined or open_, key=over_seen_cards, default=None)
 
     def as_json(self) -> dict[str, Any]:
         exam = self.plan.by_topic if self.plan else {}

@@ -59,9 +59,7 @@ class ReviewSession(Sitting):
         """Draw one of the coming problems, so that it appears at once."""
         current = self.turn.card.id if self.turn else None
         if self.is_planning:
-            showing = [entry for entry in self._queue if entry.id == current]
-            self._plan()
-            self._queue = showing + [entry for entry in self._queue if entry.id != current]
+            self._plan()  # the opening card stays, and counts only if the plan holds it
             return
         skills = islice((entry.id for entry in self._queue if entry.is_skill), SKILLS_PREPARED)
         for card_id in [*skills, *self._on_steps]:

@@ -16,6 +16,7 @@ from studytool.content.yaml_source import MAX_TEXT_LENGTH
 from studytool.errors import UserError
 from studytool.render.terminal_tables import hanging
 from studytool.render.terminal_text import card_text, spaced
+from studytool.study.exam_setup import tell_if_examined
 from studytool.tui.bars import ends, plain, rule
 from studytool.tui.base_screen import BaseScreen
 from studytool.tui.form import Form
@@ -105,6 +106,7 @@ class AddScreen(BaseScreen):
         except UserError as error:
             self._notice = plain(str(error), "wrong")
             return
+        tell_if_examined(self.study.collection, [note.deck])
         self._added += len(note.cards)
         self._start = replace(self._start, id="")
         self._notice = plain(f"Added {note.id}", "right")

@@ -74,7 +74,7 @@ class CardView:
 
     def controls(self, width: int) -> list[RenderableType]:
         turn = self._session.turn
-        notice = Text(self.notice or self._image_hint(), "partly", no_wrap=True)
+        notice = Text(self.notice or self._image_hint(), "partly")
         if attempt := self.open_attempt:
             from studytool.tui.problem_view import prompt
 

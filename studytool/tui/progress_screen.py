@@ -15,7 +15,8 @@ class ProgressScreen(BaseScreen):
         blocks, self._weakest = list(progress.blocks()), progress.weakest
         keys = [("↑↓", "scroll"), ("Esc", "back")]
         if self._weakest:
-            keys.insert(0, ("w", f"practise the weakest topic: {self._weakest.topic}"))
+            which = "weakest" if self._weakest.seen else "first"
+            keys.insert(0, ("w", f"practise the {which} topic: {self._weakest.topic}"))
         self.show_title("Progress")
         self.frame.show("body", lambda width: [drawn(blocks, width)])
         self.show_keys(keys)

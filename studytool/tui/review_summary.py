@@ -21,7 +21,8 @@ def summary_page(session: ReviewSession, width: int) -> list[RenderableType]:
     result, collection = Summary.of(session.reviews), session.collection
     ahead = Text(what_is_next(collection, collection.agenda(session.scope)))
     if not result.cards:
-        return [spaced([Text("Nothing to review right now.", "heading"), ahead])]
+        advice = Text("For more, use practice or a mock paper: they have no daily limit.", "muted")
+        return [spaced([Text("Nothing to review right now.", "heading"), ahead, advice])]
     totals = str(result)
     if result.problems:
         totals += (
@@ -51,7 +52,9 @@ def what_is_next(collection: Collection, agenda: Agenda) -> str:
         return f"{cards} still to come today, the first in {duration(wait // 1000)}."
     tomorrow = collection.agenda(agenda.scope, days_ahead=1).counts()
     if tomorrow.due or tomorrow.new:
-        return f"Tomorrow: {tomorrow.due} due and {tomorrow.new} new."
+        hour = collection.settings.options.day_starts_at
+        when = f"From {hour:02}:00" if collection.calendar_day > collection.today else "Tomorrow"
+        return f"{when}: {tomorrow.due} due and {tomorrow.new} new."
     if day := agenda.next_due_day():
         return f"The next review is on {spelt_out(date_of(day))}."
     return "No review is scheduled."

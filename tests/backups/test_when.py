@@ -42,3 +42,18 @@ def test_a_damaged_history_names_the_backup_that_brings_it_back(home, clock):
     (home / HISTORY_FILE).unlink()
     assert run("import", backup).exit_code == 0
     assert run_json("stats")["reviews"] == 1
+
+
+def test_a_lost_history_is_said_until_its_backup_is_imported(home, clock):
+    study(home, clock)
+    run("exam", "set", "in 9 days")
+    run_json("add", "--front", "Q", "--back", "A")
+    (backup,) = (home / "backups").glob("daily-*.zip")
+    backup = backup.rename(backup.with_name("daily-2020-01-01.zip"))
+    (home / HISTORY_FILE).unlink()
+    clock.advance(days=1)
+    study(home, clock)
+    assert f"studytool import {backup}" in run("add", "--front", "R", "--back", "A").stderr
+    assert list((home / "backups").glob("daily-*")) == [backup]
+    assert "The exam is now on" in run("import", backup).stderr
+    assert (run("due").stderr, run_json("stats")["reviews"]) == ("", 2)

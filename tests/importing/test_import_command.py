@@ -207,3 +207,8 @@ def test_a_file_with_no_cards_is_an_error(tmp_path, content, message):
     result = run("import", tmp_path / "x.txt")
     assert result.exit_code == 1
     assert message in result.output
+
+
+def test_an_unlabelled_question_inside_an_answer_is_pointed_out(tmp_path):
+    notes = write(tmp_path, "n.txt", "Q: Inflation?\nA: Rising prices\n\nA monopoly?\nOne seller\n")
+    assert [notice["line"] for notice in run_json("import", notes)["notices"]] == [4]

@@ -86,6 +86,13 @@ def read_labelled(text: str, pictures: Pictures, reading: Reading, *, markdown: 
                 reading.notice(block.line, "the answer runs on past a heading; --- would end it")
 
 
+def _asks_anew(line: str, block: _Block) -> bool:
+    """A question that opens a later paragraph of an answer."""
+    if not (block.back and line.rstrip().endswith("?")) or block.back[-1].strip():
+        return False
+    return any(map(str.strip, block.back))
+
+
 def _sides(block: _Block) -> tuple[str, str]:
     front, back = (dedent("\n".join(side)).strip("\n") for side in (block.front, block.back or []))
     if block.label is None:
@@ -135,6 +142,8 @@ def _blocks(lines: list[Line], reading: Reading, markdown: bool) -> list[_Block]
                 reading.notice(number, _KEPT.format("another card", "label it like the others"))
             elif may_be_title and _looks_like_title(line, block):
                 reading.notice(number, _KEPT.format("a title", "remove it"))
+            elif _asks_anew(line, block):
+                reading.notice(number, _KEPT.format("a question", "label it like the others"))
             block.latest.append(line)
         elif line.strip():
             blocks.append(block := _Block(number, None, topic, [line]))

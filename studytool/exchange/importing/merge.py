@@ -55,6 +55,10 @@ class Plan:
     record: dict[str, Any]
     """With `files`, for `deliver`."""
 
+    @property
+    def decks_added_to(self) -> set[str]:
+        return {result.note.deck for result in self.results if result.status == "made"}
+
 
 @collector_paused()
 def plan_import(
