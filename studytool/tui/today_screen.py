@@ -116,7 +116,7 @@ class TodayScreen(BaseScreen):
             extras = sum(t.cards - t.suspended - t.assessed for t in self._topics)
             left_out = f" Recall leaves out {counted(extras, 'extra')}." * (extras > 0)
             lines.append(
-                Text(f"The plan is remade for your pace and missed days.{left_out}", "muted")
+                Text(f"The plan adapts to your pace and missed days.{left_out}", "muted")
             )
         if faults:
             lines += [Text(), *(plain(str(fault), "wrong") for fault in faults[:FAULTS_LISTED])]
