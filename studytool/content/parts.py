@@ -171,7 +171,7 @@ class NumberPart(Part[Fraction]):
         precision = counted(self.places, "decimal") if self.places else "a whole number"
         return f"{self.prompt} " + f"(to {precision})".replace(" ", "\N{NO-BREAK SPACE}")
 
-    @property
+    @cached_property
     def tolerance(self) -> Fraction:
         if self.places is None:
             return Fraction(0)
@@ -205,8 +205,10 @@ class NumberPart(Part[Fraction]):
         return self.tolerance
 
     def confusable(self, wrong: Fraction, other: Fraction) -> bool:
-        typed = self.written(wrong)
-        return abs(wrong - other) <= 2 * self.tolerance or self._too_rough(typed, other)
+        if self.places is None:
+            return wrong == other
+        is_near = abs(wrong - other) <= 2 * self.tolerance
+        return is_near or self._too_rough(self.written(wrong), other)
 
     def _read_as(self, given: Fraction) -> str:
         return shown(given, (self.places or 4) + 2)
