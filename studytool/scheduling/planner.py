@@ -26,7 +26,7 @@ LAPSE_COST = (10 / 3, 2.0)
 
 @dataclass
 class Material:
-    """The cards of an exam, one array entry each, in teaching order."""
+    """The cards of an exam, one array entry each. The unseen ones are in teaching order."""
 
     note: Array
     """A number below the count of cards, equal for siblings."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sqlite3
 from collections.abc import Sequence
+from sys import intern
 from typing import TYPE_CHECKING
 
 from studytool.collector import collector_paused
@@ -124,21 +125,33 @@ class Revision(Agenda):
 
     def material(self, *, buried: bool = True) -> tuple[list[Entry], Material]:
         """The exam's cards that are not suspended, whatever this agenda's scope."""
+        from array import array
+
         import numpy as np
 
         from studytool.scheduling.planner import Material
 
+        # Only an unseen card's place matters. Without it, and with the names shared, 100,000
+        # cards take half the memory.
         rows = self._db.execute(
-            "SELECT id, note, deck, topic, is_skill, position, phase = 'new', needs, stability,"
-            f" difficulty, first_day, last_day, pace FROM cards WHERE {self._examined}"
-            f" AND NOT suspended AND (? OR buried_day != {self.today}) ORDER BY position",
+            "SELECT id, note, deck, topic, is_skill, iif(phase = 'new', position, ''),"
+            " phase = 'new', needs, stability, difficulty, first_day, last_day, pace"
+            f" FROM cards WHERE {self._examined} AND NOT suspended"
+            f" AND (? OR buried_day != {self.today}) ORDER BY position",
             (*self._exam_names, buried),
-        ).fetchall()
-        figures = {row[0]: row[8:] for row in rows}
-        entries = in_teaching_order([self._entry(row[:8]) for row in rows])
-        stability, difficulty, first_day, last_day, pace = (
-            np.array([figures[entry.id] for entry in entries], dtype=float).reshape(-1, 5).T
         )
+        entries, new, figures = [], {}, array("d")
+        for id_, note, deck, topic, *row in rows:
+            names = (id_, id_ if note == id_ else note, intern(deck), intern(topic))
+            if (entry := self._entry((*names, *row[:4]))).is_new:
+                new[entry] = row[4:]
+            else:
+                entries.append(entry)
+                figures.extend(row[4:])
+        for entry in in_teaching_order(list(new)):
+            entries.append(entry)
+            figures.extend(new[entry])
+        stability, difficulty, first_day, last_day, pace = np.array(figures).reshape(-1, 5).T
         is_skill = np.array([entry.is_skill for entry in entries], dtype=bool)
         seen = np.array([not entry.is_new for entry in entries], dtype=bool)
         notes: dict[str, int] = {}

@@ -115,9 +115,7 @@ class TodayScreen(BaseScreen):
             lines.insert(0, _exam_line(agenda, collection.calendar_day))
             extras = sum(t.cards - t.suspended - t.assessed for t in self._topics)
             left_out = f" Recall leaves out {counted(extras, 'extra')}." * (extras > 0)
-            lines.append(
-                Text(f"The plan adapts to your pace and missed days.{left_out}", "muted")
-            )
+            lines.append(Text(f"The plan adapts to your pace and missed days.{left_out}", "muted"))
         if faults:
             lines += [Text(), *(plain(str(fault), "wrong") for fault in faults[:FAULTS_LISTED])]
             lines.append(Text(f"{counted(len(faults), 'fault')}: run studytool check", "muted"))
