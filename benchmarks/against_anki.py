@@ -32,22 +32,32 @@ def targets(home: Path, scratch: Path) -> list[list[str]]:
     anki, package = scratch / "anki.anki2", scratch / "progress.apkg"
     run([*STUDYTOOL, "export", package, "--with-progress", "--deck", "big"], home)
     cards, reviews = run([sys.executable, "-c", ANKI_IMPORT, anki, package], home)[1].split()[-2:]
-    bare, first = in_turns(
-        lambda: launch(BARE, home, "ready"), lambda: launch(REVIEW, home, CONCEPT, PROBLEM)
-    )
+    rows = [first_card(home, "First card")]
     due, *peers = in_turns(
         lambda: run([*STUDYTOOL, "due"], home)[0],
         lambda: run([sys.executable, "-c", ANKI_COUNTS, anki], home)[0],
         lambda: run([sys.executable, "-c", ANKI_DECK_LIST, anki], home)[0],
     )
     (flip, update), (memory, bare_memory) = next_card(home)
+    for covering, options in (("the built-in deck", ["--deck", "trees"]), ("every card", [])):
+        run([*STUDYTOOL, "exam", "set", "in 30 days", "--minutes", 300, *options], home)
+        rows.append(first_card(home, f"The same, with an exam over {covering}"))
+    exam_memory = next_card(home)[1][0]
     peer = f"Anki's counts, {int(cards):,} cards and {int(reviews):,} reviews"
     return [
-        ["First card; a bare app", ms(first), ms(bare), f"{first / bare:.2f}", "1.4"],
-        ["Next card, p95; a bare update", ms(flip), ms(update), f"{flip / update:.1f}", "4"],
+        *rows,
+        ["Next card, p95", ms(flip), ms(update), f"{flip / update:.1f}", "4"],
         ["Peak memory in review", f"{memory:.0f} MB", f"{bare_memory:.0f} MB", "", "120 MB"],
+        ["The same, with an exam over every card", f"{exam_memory:.0f} MB", "", "", "120 MB"],
         [f"`due`; {peer}", ms(due), ms(min(peers)), f"{min(peers) / due:.1f}x faster", "3x faster"],
     ]
+
+
+def first_card(home: Path, name: str) -> list[str]:
+    bare, first = in_turns(
+        lambda: launch(BARE, home, "ready"), lambda: launch(REVIEW, home, CONCEPT, PROBLEM)
+    )
+    return [name, ms(first), ms(bare), f"{first / bare:.2f}", "1.4"]
 
 
 def ms(seconds: float) -> str:

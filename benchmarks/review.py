@@ -17,7 +17,7 @@ REVIEW = [sys.executable, "-P", "-m", "studytool", "review"]
 LAUNCHES = 15
 PRESSES = 80
 READING = 0.25  # seconds of quiet that end a redraw, and stand in for a student reading
-CONCEPT, PROBLEM, FINISHED = "Recall the answer", "give up", "Done for"
+CONCEPT, PROBLEM, FINISHED = "then press Space", "give up", "Done for"
 
 
 def launch(command: list[str], home: Path, *texts: str) -> float:

@@ -120,7 +120,7 @@ def main(sizes: list[int]) -> None:
             if cards and cards == max(sizes):
                 copy = Path(shutil.copytree(home, Path(folder, "copy")))
                 rows = targets(copy, Path(folder))
-                print_table(["Case; peer", "studytool", "Peer", "Ratio", "Target"], rows)
+                print_table(["Case", "studytool", "Peer", "Ratio", "Target"], rows)
             for name, seconds, silence in timings(home):
                 table.setdefault(name, []).append(f"{seconds:.2f}{' !' * (silence > 1)}")
     header = ["Seconds", *(f"{cards:,} more" if cards else "Built in" for cards in sizes)]

@@ -154,10 +154,10 @@ class Agenda:
             if not self.scope.decks or deck in self.scope.decks
         ]
 
-    def _entries(self, selection: str, *values: object) -> Iterator[Entry]:
+    def _entries(self, selection: str, *values: object, table: str = "cards") -> Iterator[Entry]:
         rows = self._db.execute(
             "SELECT id, note, deck, topic, is_skill, position, phase = 'new', needs"
-            f" FROM cards WHERE {self._open} AND {selection}",
+            f" FROM {table} WHERE {self._open} AND {selection}",
             (*self._names, *values),
         )
         return map(self._entry, rows)

@@ -23,13 +23,15 @@ class Scope(NamedTuple):
     def holds(self, deck: str, topic: str) -> bool:
         return (not self.decks or deck in self.decks) and (not self.topics or topic in self.topics)
 
-    def condition(self) -> tuple[str, list[str]]:
-        """SQL that holds for the cards in scope, with its arguments."""
+    def condition(self, *, by_deck: bool = False) -> tuple[str, list[str]]:
+        """SQL that holds for the cards in scope, with its arguments. `by_deck` uses that index."""
         # Each + keeps SQLite on the index that suits the rest of the query.
         clauses = ["+cards.note IS NOT NULL"]
         for column, names in (("deck", self.decks), ("topic", self.topics)):
             if names:
-                clauses.append(f"+cards.{column} IN ({', '.join('?' * len(names))})")
+                clauses.append(
+                    f"{'+' * (not by_deck)}cards.{column} IN ({', '.join('?' * len(names))})"
+                )
         return " AND ".join(clauses), [*self.decks, *self.topics]
 
 

@@ -21,6 +21,7 @@ from studytool.store.catalogue import Scope
 if TYPE_CHECKING:  # numpy is loaded only when a plan is made
     from studytool.scheduling.planner import Material, Planner
 
+FEW_CARDS = 2000
 USUAL_PACE = {False: 12.0, True: 150.0}  # seconds an answer, for a concept and for a skill
 USUAL_PACE_WEIGHT = 3  # in cards; the student's own times soon outweigh it
 
@@ -95,16 +96,22 @@ class Revision(Agenda):
         """A concept that the plan is all but sure to hold, found without making the plan."""
         if self.seconds_left() < LONGEST_CARD_SECONDS:
             return None
-        concept = f"{self._examined} AND NOT is_skill"
+        concept, table = f"{self._examined} AND NOT is_skill", "cards"
+        condition, names = Scope(self.exam.decks, self.exam.topics).condition(by_deck=True)
+        query = f"SELECT rowid FROM cards WHERE {condition} LIMIT {FEW_CARDS}"
+        if len(rows := self._db.execute(query, names).fetchall()) < FEW_CARDS:
+            # Quicker than looking for them among all the cards that are due.
+            concept += f" AND rowid IN ({','.join(str(row) for (row,) in rows)})"
+            table = "cards NOT INDEXED"
         for selection in (
             f"{self._due} AND {concept} ORDER BY due_day",
             f"phase = 'new' AND {concept} ORDER BY position",
             f"phase != 'new' AND due_day <= {self.exam.day} AND +last_day < {self.today}"
             f" AND {concept} ORDER BY due_day",
         ):
-            entry = next(self._entries(f"{selection} LIMIT 1", *self._exam_names), None)
-            if entry and not entry.waits_for and not self._has_sibling_today(entry):
-                return entry
+            for entry in self._entries(f"{selection} LIMIT 20", *self._exam_names, table=table):
+                if not entry.waits_for and not self._has_sibling_today(entry):
+                    return entry
         return None
 
     def has_drifted(self, queue: Sequence[Entry]) -> bool:
