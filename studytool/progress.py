@@ -19,6 +19,9 @@ class _Job:
     total: int
     done: int = 0
 
+    def advance(self, by: int) -> None:
+        self.done += by
+
     def line(self, seconds: float) -> str:
         if self.total < 2:
             return f"{self.label}… {seconds:.0f} s"

@@ -1,6 +1,5 @@
 """`studytool solve`."""
 
-import sys
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
@@ -13,9 +12,9 @@ from studytool.content.markup import printable
 from studytool.content.typed_numbers import Unreadable, read_number
 from studytool.content.typed_words import names_in
 from studytool.files import write_atomically
+from studytool.progress import working
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-QUICK_CELLS = 100_000  # less than this is over before a progress bar could be read
 
 
 def _names(context: click.Context, option: click.Parameter, typed: tuple[str, ...]) -> list[str]:
@@ -92,16 +91,18 @@ def command(
 
     click.get_current_context().with_resource(collector_paused())
     request = Request(**options)
-    dataset = load_dataset(request)
-    queries, rows = load_queries(request, dataset), rows_to_grow(request, dataset)
-    hidden = rows * len(dataset.names) < QUICK_CELLS or not sys.stderr.isatty()
-    with click.progressbar(length=rows, label="Growing", file=sys.stderr, hidden=hidden) as bar:
-        solution = solve(request, dataset, queries, bar.update)
+    with working("Reading the table"):
+        dataset = load_dataset(request)
+        queries = load_queries(request, dataset)
+        with working("Growing", rows_to_grow(request, dataset)) as job:
+            solution = solve(request, dataset, queries, job.advance)
     if as_json or html:
         for notice in dataset.notices:
             say(printable(notice))
     if as_json:
-        click.echo(solution_json(solution))
+        with working("Writing"):
+            text = solution_json(solution)
+        click.echo(text)
         if not html:
             return
     from studytool.render.html import page_around, to_html

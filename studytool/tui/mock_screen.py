@@ -5,6 +5,7 @@ from rich.styled import Styled
 from rich.text import Text
 from textual import events
 
+from studytool.content.images import images_of
 from studytool.content.numbers import counted
 from studytool.content.typed_numbers import Unreadable
 from studytool.render.terminal import drawn
@@ -172,5 +173,9 @@ class MockScreen(BaseScreen):
             Text(place.rjust(width, "─"), "muted"),
             Styled(card_text(problem.prompts[self._part]), "bold"),
             self._box.drawn(part.guidance, width, active=True),
-            plain(self._objection, "wrong"),
+            plain(self._objection, "wrong") if self._objection else self._image_hint(),
         ]
+
+    def _image_hint(self) -> Text:
+        has_image = images_of(self.mock.question.card, revealed=False)
+        return Text("Ctrl+O opens the image" if has_image else "", "partly")
