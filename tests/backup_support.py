@@ -7,6 +7,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from support import Clock, answer_all, run, run_json, session_on, write
 
+from studytool.store.backups.archive import entries_digest
 from studytool.store.backups.daily import daily_backup
 from studytool.store.collection import open_collection
 
@@ -85,6 +86,7 @@ def tampered(path, entries=None, event=None, **manifest):
     if event is not None:
         contents["history.jsonl"] += json.dumps(event).encode() + b"\n"
         header["events"] += 1
+    header["entries"] = entries_digest(contents | (entries or {}))
     contents["studytool-backup.json"] = json.dumps(header | manifest)
     with ZipFile(copy := path.with_name("tampered"), "w", ZIP_DEFLATED) as zipped:
         for name, content in (contents | (entries or {})).items():

@@ -26,10 +26,9 @@ def command(out: str, as_json: bool) -> None:
     from studytool.store.backups.on_request import back_up
 
     path, now = Path(out), system_clock()
-    if path.is_dir() or out.endswith(("/", os.sep)):
-        path.mkdir(parents=True, exist_ok=True)
+    if is_folder := path.is_dir() or out.endswith(("/", os.sep)):
         path /= f"studytool-{datetime.fromtimestamp(now / 1000):%Y-%m-%d-%H%M%S}.zip"
-    saved = back_up(home_folder(), path, now)
+    saved = back_up(home_folder(), path, now, make_folder=is_folder)
     for reason in saved.left_out:
         say(printable(f"Not in the backup: {reason.rstrip('.')}."))
     if as_json:

@@ -124,6 +124,8 @@ def freeze(folder, scratch, patch):
     machine.json("attach", "old-name", "new-name")
     guids = exported_guids(machine, scratch / "out.apkg")
     backup = machine.backup()
+    # Or the copy could not make its own for that day.
+    max((machine.home / "backups").glob("daily-*")).unlink()
     expected = {"now": machine.clock(), "guids": guids, "figures": figures(machine)}
     assert all(expected["figures"]["events"].values()), "a kind of event is missing"
     left_out = shutil.ignore_patterns(

@@ -62,7 +62,8 @@ def test_it_opens_whole(thawed, expected, any_time_zone):
 def test_its_backup_restores_it(folder, empty, expected):
     empty.json("import", folder / "backup.zip")
     found = figures(empty)
-    found["events"]["import"] -= 1  # the receipt of this import
+    for kind in ("import", "versions"):  # which this import has added
+        found["events"][kind] -= 1
     assert known_part(found, expected["figures"]) == expected["figures"]
 
 

@@ -6,33 +6,25 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
 from hashlib import sha256
 from itertools import count
 from pathlib import Path, PurePosixPath
 
 from studytool.content.loading import MAX_FILE_BYTES, CardFile, load_text
 from studytool.content.yaml_source import SourceError
-from studytool.exchange.restoring.pairing import OurCards, Pair, Verdict, ids_typed_in
+from studytool.exchange.restoring.pairing import Mine, OurCards, Pair, ids_typed_in
+from studytool.exchange.restoring.plan import CardPlan
 from studytool.exchange.restoring.reading import Backup
+from studytool.exchange.restoring.renames import with_former_ids
 from studytool.exchange.restoring.splicing import Layout, Piece, with_pieces
 from studytool.files import saved_like
 from studytool.progress import tracked
 from studytool.store.backups.belongings import Belongings
-from studytool.store.backups.versions import version_of
+from studytool.store.backups.versions import names_of, version_of
 from studytool.store.card_files import SUFFIXES
 
 ASIDE_FOLDER = "set-aside"
 _COMMENT = re.compile(r"(?m)(?:^|[ \t])(#.*\S)")
-
-
-@dataclass
-class CardPlan:
-    files: dict[Path, bytes] = field(default_factory=dict)
-    ids: dict[Verdict, list[str]] = field(default_factory=lambda: defaultdict(list))
-    images: int = 0
-    aside: dict[str, Path] = field(default_factory=dict)
-    """Where their version of a file is saved, by its name in the backup."""
 
 
 class CardMerge:
@@ -43,38 +35,65 @@ class CardMerge:
         self._claimed = set(self._landings.values())
         self._planned: set[str] = set()
         """Casefolded: the files to be written, and their folders with a separator at the end."""
-        self._their_ids: set[str] = set()
+        self._their_versions: dict[str, str] = {}
+        self._gained_ids: dict[Path, dict[str, list[str]]] = defaultdict(dict)
         if own.files:  # with none, no card can be paired and the extra reading is wasted
             for name in tracked(backup.files, "Reading the backup"):
-                loaded = _loaded(backup.read(name), self._landings[name])
-                self._their_ids.update(note.id for note in loaded.notes)
+                for note in _loaded(backup.read(name), self._landings[name]).notes:
+                    if note.override or note.id not in self._their_versions:
+                        self._their_versions[note.id] = version_of(note)
         for name in tracked(backup.files, "Merging card files"):
             if place := self._merge_file(name, backup.read(name)):
                 self._bring_images(name, place)
+        for path, gained in self._gained_ids.items():
+            text, notes = with_former_ids(self._text_of(path), path, gained)
+            self._put(path, saved_like(path, text))
+            for note in notes:
+                revision = self.plan.revisions[note.id]
+                self.plan.revisions[note.id] = ours.lineage.joined(version_of(note), revision)
 
     def _merge_file(self, name: str, content: bytes) -> Path | None:
         """Returns the file that has its cards."""
         landing = self._landings[name]
         loaded = _loaded(content, landing)
+        pairs = [self._ours.pair(note, self._their_versions) for note in loaded.notes]
         if twins := self._ours.files_by_content.get(sha256(content).digest()):
-            self.plan.ids["same"] += [note.id for note in loaded.notes]
+            for pair in pairs:
+                self._settle(pair, twins[0])
             return landing if landing in twins else twins[0]
-        pairs = [self._ours.pair(note, self._their_ids) for note in loaded.notes]
         place = self._counterpart(landing, pairs)
         if place is None and all(pair.verdict == "added" for pair in pairs):
             # A file that does not parse may be a copy of one of ours.
             if pairs or not self._ours.has_any(ids_typed_in(content)):
                 place = self._put(self._free(landing), content)
+                self.plan.adds_cards = True
         elif _arriving(pairs):
             place = self._bring_cards(content, landing, place, pairs)
         for pair in pairs:
-            is_refused = place is None and pair.verdict in ("added", "updated")
-            self.plan.ids["conflict" if is_refused else pair.verdict].append(pair.theirs.id)
+            self._settle(pair.refused() if place is None and pair.is_arriving else pair, place)
         is_whole = place is not None and self.plan.files.get(place) == content
         is_unsure = loaded.faults or any(pair.verdict == "conflict" for pair in pairs)
         if (is_unsure and not is_whole) or (place is None and _arriving(pairs)):
             self._set_aside(name, content)
         return place or next((pair.ours.path for pair in pairs if pair.ours), None)
+
+    def _settle(self, pair: Pair, place: Path | None) -> None:
+        """Notes what became of a card. One that is arriving goes to `place`."""
+        theirs, ours = pair.theirs, pair.ours
+        self.plan.ids[pair.verdict].append(theirs.id)
+        self.plan.adds_cards |= pair.verdict == "added"
+        if place and pair.is_arriving:
+            kept = Mine(theirs.id, version_of(theirs), names_of(theirs), place)
+        elif ours:
+            kept = ours
+        else:
+            return
+        if pair.revisions and (theirs.override or kept.id not in self.plan.revisions):
+            self.plan.revisions[kept.id] = self._ours.lineage.joined(kept.version, *pair.revisions)
+        if ours and ours.path != kept.path:
+            self.plan.moved[ours.path, kept.path].append(kept.id)
+        if gained := self._ours.ids_lacking(kept, pair, self._their_versions):
+            self._gained_ids[kept.path].setdefault(kept.id, []).extend(gained)
 
     def _counterpart(self, landing: Path, pairs: Sequence[Pair]) -> Path | None:
         """Our file with most of the same cards, unless the backup has that file as well."""
@@ -92,6 +111,7 @@ class CardMerge:
                 theirs = Layout(_text(content), landing)
                 texts = self._texts_with(theirs, target, pairs, is_new=target != place)
                 if self._is_faithful(texts, pairs):
+                    self._save_comments(texts)
                     for path, text in texts.items():
                         self._put(path, content if text == theirs.text else saved_like(path, text))
                     return target
@@ -103,7 +123,7 @@ class CardMerge:
         replacing: dict[str, Piece] = {}
         adding: list[Piece] = []
         leaving: dict[Path, dict[str, None]] = defaultdict(dict)
-        for note, ours, _ in _arriving(pairs):
+        for note, ours, *_ in _arriving(pairs):
             if ours and ours.path == target:
                 replacing[ours.id] = theirs.piece(note)
                 continue
@@ -125,6 +145,16 @@ class CardMerge:
         ):
             return whole
         return texts | {target: with_pieces(text, target, replacing, adding)}
+
+    def _save_comments(self, texts: dict[Path, str]) -> None:
+        """One inside a card goes when the card is replaced."""
+        kept = {comment for text in texts.values() for comment in _COMMENT.findall(text)}
+        for path in filter(Path.is_file, texts):
+            text = self._text_of(path)
+            if lost := set(_COMMENT.findall(text)) - kept:
+                wording = "\n".join(t for note in load_text(text, path).notes for t in note.texts)
+                if lost - set(_COMMENT.findall(wording)):  # which are headings, and not comments
+                    self.plan.ours_aside[path] = self._copy_of(path.name, path.read_bytes())
 
     def _is_faithful(self, texts: dict[Path, str], pairs: Sequence[Pair]) -> bool:
         """Whether the files would hold the cards that they do now, changed only as planned."""
@@ -152,16 +182,20 @@ class CardMerge:
                 self.plan.images += 1
             elif ours != content:
                 self._set_aside(image, content)
+                self.plan.image_places[image] = path
 
     def _set_aside(self, name: str, content: bytes) -> None:
+        self.plan.aside[name] = self._copy_of(name, content)
+
+    def _copy_of(self, name: str, content: bytes) -> Path:
         """Named by content. A card file gets another ending, so that it is never studied."""
         file = PurePosixPath(name)
         ending = file.suffix + ".txt" * name.lower().endswith(SUFFIXES)
         digest = sha256(content).hexdigest()[:8]
         path = self._home / ASIDE_FOLDER / f"{_portable(file.stem)[:50]}-{digest}{ending}"
-        self.plan.aside[name] = path
         if not path.exists():
             self.plan.files[path] = content
+        return path
 
     def _landing(self, name: str) -> Path:
         return self._own.cards.joinpath(*map(_portable, PurePosixPath(name).parts[1:]))
@@ -196,7 +230,7 @@ class CardMerge:
 
 
 def _arriving(pairs: Sequence[Pair]) -> list[Pair]:
-    return [pair for pair in pairs if pair.verdict in ("added", "updated")]
+    return [pair for pair in pairs if pair.is_arriving]
 
 
 def _portable(name: str) -> str:

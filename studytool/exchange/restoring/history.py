@@ -9,7 +9,6 @@ from studytool.exchange.anki.history import MODE
 from studytool.exchange.restoring.reading import Backup, explaining_damage
 from studytool.exchange.restoring.sense import makes_sense
 from studytool.progress import tracked, working
-from studytool.store.backups.versions import Seen
 from studytool.store.database import address
 from studytool.store.events import MOCK, Event, undo_event
 from studytool.store.log import Log
@@ -28,7 +27,7 @@ class Union:
             db.execute("COMMIT")
             with working("Comparing the histories"):
                 self._require_whole(backup)
-                self.seen = Seen(self._events("kind = 'versions'"))
+                self.versions = list(self._events("kind = 'versions'"))
                 db.execute("ATTACH ? AS ours", (address(log.path, "ro"),))
                 self._mending = list(self._mended_clashes(log))
                 db.execute(f"DELETE FROM theirs WHERE EXISTS (SELECT 1 {_SAME_MOMENT})")

@@ -21,6 +21,8 @@ def as_data(restored: Restored, *, dry_run: bool) -> dict[str, object]:
         "updated_ids": cards.ids["updated"],
         "conflicts": cards.ids["conflict"],
         "set_aside": {name: str(path) for name, path in cards.aside.items()},
+        "yours_set_aside": {str(file): str(path) for file, path in cards.ours_aside.items()},
+        "moved_ids": [id_ for ids in cards.moved.values() for id_ in ids],
         "images": cards.images,
         "reviews": history.reviews,
         "events": history.size,
@@ -48,6 +50,8 @@ def _changes(restored: Restored) -> Iterator[str]:
         yield f"{counted(len(cards.ids['added']), 'card')} added"
     if updated := cards.ids["updated"]:
         yield f"{counted(len(updated), 'card')} edited there, and updated: {_listed(updated)}"
+    for (old, new), ids in cards.moved.items():
+        yield f"{counted(len(ids), 'card')} moved from {old} to {new}: {_listed(ids)}"
     if cards.images:
         yield f"{counted(cards.images, 'image')} added"
     if history.size:
@@ -71,6 +75,10 @@ def _remarks(restored: Restored) -> Iterator[str]:
         yield f"{counted(len(conflicts), 'card')} not merged, so yours stay: {_listed(conflicts)}"
     for name, path in cards.aside.items():
         yield f"To compare by hand, the backup's {name} goes to {path}"
+        if place := cards.image_places.get(name):
+            yield f"An image is never replaced. To use the backup's, copy it from there to {place}"
+    for file, path in cards.ours_aside.items():
+        yield f"An updated card loses a comment of yours, so {file} as it was goes to {path}"
 
 
 def _listed(ids: list[str]) -> str:

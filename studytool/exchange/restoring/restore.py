@@ -2,23 +2,26 @@
 
 import sqlite3
 from contextlib import closing
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 from zipfile import ZipFile
 
 from studytool.collector import collector_paused
-from studytool.exchange.restoring.cards import CardMerge, CardPlan
+from studytool.errors import UserError
+from studytool.exchange.restoring.cards import CardMerge
 from studytool.exchange.restoring.history import Union
 from studytool.exchange.restoring.pairing import OurCards
+from studytool.exchange.restoring.plan import CardPlan
 from studytool.exchange.restoring.reading import Backup, explaining_damage
 from studytool.exchange.restoring.settings import SettingsPlan, plan_settings
 from studytool.progress import working
 from studytool.store.backups.belongings import Belongings
-from studytool.store.backups.versions import Seen
+from studytool.store.backups.versions import Lineage
 from studytool.store.collection import Collection
 from studytool.store.database import OPTIONS
 from studytool.store.delivery import deliver
-from studytool.store.settings import CONFIG_FILE
+from studytool.store.settings import CONFIG_FILE, missing_folders
 
 
 class Restored(NamedTuple):
@@ -41,10 +44,18 @@ def restore(collection: Collection, path: Path, *, dry_run: bool) -> Restored:
         history = Union(backup, db, log)
         settings = plan_settings(home, collection.settings, backup.config)
         own = Belongings(home, settings.settings)
-        ours = OurCards(own.files, Seen(log.of_kind("versions")), history.seen)
+        lineage = Lineage()
+        held = lineage.read(log.of_kind("versions"))
+        ours = OurCards(own.files, lineage, held, lineage.read(history.versions))
         cards = CardMerge(backup, home, own, ours).plan
+        if cards.adds_cards and (missing := missing_folders(home, settings.settings)):
+            raise UserError(
+                f"{missing[0]}, or bring the folder back. Nothing was changed, "
+                "since the backup's cards may be in that folder already."
+            )
+        news = lineage.news(cards.revisions, held, collection.now(), collection.today)
         files = cards.files | ({home / CONFIG_FILE: settings.content} if settings.content else {})
         changes_anything = bool(files or history.size)
-        if changes_anything and not dry_run:
-            deliver(collection, files, history.events())
+        if (changes_anything or news) and not dry_run:
+            deliver(collection, files, chain(history.events(), news))
     return Restored(backup.manifest.day, cards, history, settings, changes_anything)

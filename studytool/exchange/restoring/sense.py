@@ -48,8 +48,8 @@ def _is_exam(value: Any) -> bool:
     return value == {} or (_exam(value) and value["day"] - value["set_on"] <= LONGEST_EXAM_DAYS)
 
 
-def _is_versions(value: Any) -> bool:
-    return type(value) is dict and all(map(_text, value.values()))
+def _dict_of(check: Check) -> Check:
+    return lambda value: type(value) is dict and all(map(check, value.values()))
 
 
 _text, _flag, _count = _of_type(str), _of_type(bool), _whole()
@@ -104,7 +104,13 @@ _BY_SUBJECT: dict[str, dict[str, Check]] = {
 }
 _OF_RECORDS = {
     "export": _export,
-    "versions": _fields({"notes": _is_versions}),
+    "versions": _fields(
+        {
+            "after": _text,
+            "notes": _dict_of(_text),
+            "edits": _dict_of(lambda edit: _texts(edit) and len(edit) > 1),
+        }
+    ),
     "import": _fields(
         {}, {"files": _texts, "cards": _list_of(_list_of(_text, 4)), "source": _list_of(_text, 2)}
     ),

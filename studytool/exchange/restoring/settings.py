@@ -3,16 +3,15 @@
 import json
 import re
 import tomllib
-from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Literal, NamedTuple
 
 from studytool.errors import UserError
+from studytool.store.backups.faulty_config import FOLDERS_KEY, folders_entry
 from studytool.store.settings import CONFIG_FILE, TEMPLATE, Settings, load_settings
 
 MAX_CONFIG_BYTES = 100_000
-_FOLDERS_KEY = r"card[-_]folders"
 
 
 class SettingsPlan(NamedTuple):
@@ -58,7 +57,7 @@ def _read(content: bytes) -> tuple[Settings, list[str]]:
         settings = load_settings(Path(folder))
     typed = tomllib.loads(content.decode("utf-8-sig"))
     named: list[str] | str = next(
-        (v for key, v in typed.items() if re.fullmatch(_FOLDERS_KEY, key, re.I)), []
+        (v for key, v in typed.items() if re.fullmatch(FOLDERS_KEY, key, re.I)), []
     )
     return settings, named if isinstance(named, list) else [named]
 
@@ -66,12 +65,7 @@ def _read(content: bytes) -> tuple[Settings, list[str]]:
 def _with_folders(content: bytes, folders: list[str]) -> bytes:
     """The old entry stays as a comment."""
     lines = content.decode("utf-8-sig").splitlines(keepends=True)
-    starts = (i for i, line in enumerate(lines) if re.match(rf"(?i)\s*['\"]?{_FOLDERS_KEY}", line))
-    start = next(starts, len(lines))
-    for end in range(start + 1, len(lines) + 1):
-        with suppress(ValueError):
-            tomllib.loads("".join(lines[start:end]))
-            entry = f"card_folders = {json.dumps(folders, ensure_ascii=False)}\n" * bool(folders)
-            lines[start:end] = [entry, *(f"# {line}" for line in lines[start:end])]
-            break
+    if found := folders_entry(lines):
+        entry = f"card_folders = {json.dumps(folders, ensure_ascii=False)}\n" * bool(folders)
+        lines[found[0]] = [entry, *(f"# {line}" for line in lines[found[0]])]
     return "".join(lines).encode()

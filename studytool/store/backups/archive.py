@@ -1,7 +1,9 @@
 """The format of a backup: one zip file, whose first entry is its manifest."""
 
 import json
+from collections.abc import Iterable
 from contextlib import suppress
+from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 from zipfile import ZipFile
@@ -28,8 +30,16 @@ class Manifest(NamedTuple):
     events: int
     last: list[str | int]
     """The subject and time of the history's last event, if it has any."""
-    state: str = ""
+    state: str
     """The same in two daily backups if nothing changed between them."""
+    versions: str
+    """The subject of the last event that this backup adds to the history, if it adds any."""
+    entries: str
+    """A digest of their names, since a zip file's own list has no checksum."""
+
+
+def entries_digest(names: Iterable[str]) -> str:
+    return sha256(json.dumps(sorted(names)).encode()).hexdigest()
 
 
 def is_backup(path: Path) -> bool:
@@ -47,8 +57,10 @@ def manifest_in(zipped: ZipFile) -> Manifest:
         manifest = Manifest._make(written[name] for name in Manifest._fields)
     except (KeyError, TypeError):
         raise ValueError("its manifest is incomplete") from None
+    if manifest.entries != entries_digest(zipped.namelist()):
+        raise ValueError("it does not hold the files that it should")
     match manifest:
-        case (str(), int(), [] | [str(), int()], str()):
+        case (str(), int(), [] | [str(), int()], str(), str(), str()):
             return manifest
     raise ValueError("its manifest makes no sense")
 

@@ -1,5 +1,7 @@
-"""`studytool backup`. The cache plays no part, and the data folder need not be writable."""
+"""`studytool backup`. It needs no sound cache or settings, nor a writable data folder."""
 
+import json
+import sqlite3
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -9,14 +11,19 @@ from studytool.content.note import Note
 from studytool.errors import UserError
 from studytool.progress import working
 from studytool.scheduling.days import Millis, study_day
-from studytool.store.backups.archive import is_backup, manifest_of
 from studytool.store.backups.belongings import Belongings
-from studytool.store.backups.snapshot import snapshot_of
-from studytool.store.backups.versions import Seen, version_of
+from studytool.store.backups.faulty_config import settings_at_any_rate
+from studytool.store.backups.folder import latest_backup
+from studytool.store.backups.snapshot import Snapshot, snapshot_of
+from studytool.store.backups.target import require_free, require_no_loss
+from studytool.store.backups.versions import Lineage, names_of, version_of
 from studytool.store.backups.writing import gathered, write_backup
+from studytool.store.cache import CACHE_FILE, REPLAYED
+from studytool.store.collection import HISTORY_LOST
+from studytool.store.database import reader
 from studytool.store.delivery import MANIFEST, settle_if_interrupted
 from studytool.store.log import HISTORY_FILE, Log
-from studytool.store.settings import load_settings, missing_folders
+from studytool.store.settings import missing_folders
 
 
 class Saved(NamedTuple):
@@ -26,38 +33,53 @@ class Saved(NamedTuple):
     left_out: list[str]
 
 
-def back_up(home: Path, path: Path, now: Millis) -> Saved:
-    if path.exists() and not is_backup(path):
-        raise UserError(f"{path} is there already, and is not a backup. Choose another name.")
+def back_up(home: Path, path: Path, now: Millis, *, make_folder: bool = False) -> Saved:
     if not home.is_dir():
         raise UserError(f"There is nothing to back up: {home} is not there. Check STUDYTOOL_HOME.")
-    settings, history_path = load_settings(home), home / HISTORY_FILE
+    left_out: list[str] = []
+    settings, history_path = settings_at_any_rate(home, left_out), home / HISTORY_FILE
+    require_free(path, home, settings)
+    if make_folder:
+        path.parent.mkdir(parents=True, exist_ok=True)
     today = study_day(now, settings.options.day_starts_at)
-    left_out = [str(fault) for fault in missing_folders(home, settings)]
+    left_out += map(str, missing_folders(home, settings))
     if (home / MANIFEST).exists():  # or the history would tell of cards that are not in place
         with suppress(UserError, OSError), closing(Log(history_path)) as log:
             settle_if_interrupted(home, log, left_out.append)
-    versions: dict[str, str] = {}
+    versions: dict[str, tuple[str, tuple[str, ...]]] = {}
 
     def notes_in(file: Path) -> list[Note]:
         notes = load_file(file).notes
         for note in notes:
             if note.override or note.id not in versions:
-                versions[note.id] = version_of(note)
+                versions[note.id] = version_of(note), names_of(note)
         return notes
 
     with working("Backing up"), snapshot_of(history_path) as history:
-        old = manifest_of(path)
-        if old and old.events > history.size and not history.follows(0, old.last):
-            raise UserError(
-                f"{path} is a backup with history that is not here. "
-                "Bring that in with `studytool import`, or choose another name."
-            )
-        own = Belongings(home, settings)
-        contents = gathered(own, left_out, notes_in)
-        news = Seen(history.of_kind("versions")).news(versions, now, today)
+        contents = gathered(Belongings(home, settings), left_out, notes_in)
+        lineage, logged = Lineage(), list(history.of_kind("versions"))
+        held = lineage.read(logged)
+        revisions = {id_: lineage.revision_of(*found, held) for id_, found in versions.items()}
+        news = lineage.news(revisions, held, now, today)
+        require_no_loss(path, history, {e.subject for e in (*logged, *news)}, contents, left_out)
         write_backup(path, home, history, contents, today, news)
-    if news:
+        is_lost = _is_lost(home, history)
+    if is_lost:  # and nothing is logged, which would pass for a fresh start
+        left_out.append(
+            f"your history, which has gone missing from {history_path}. Put the file back, or run "
+            f"`studytool import {latest_backup(home) or 'BACKUP'}`"
+        )
+    elif news:
         with working("Backing up"), suppress(UserError), closing(Log(history_path)) as log:
             log.merge(news)
     return Saved(len(contents.files), len(contents.images), history.size, left_out)
+
+
+def _is_lost(home: Path, history: Snapshot) -> bool:
+    """As far as the cache tells, which is only read."""
+    with suppress(sqlite3.Error, OSError, ValueError), closing(reader(home / CACHE_FILE)) as cache:
+        facts = dict(cache.execute("SELECT name, value FROM facts"))
+        if loss := facts.get(HISTORY_LOST):
+            return not (history.size and history.follows(0, json.loads(loss)[1:]))
+        return not history.size and not str(facts.get(REPLAYED, "[0,")).startswith("[0,")
+    return False

@@ -1,8 +1,10 @@
-"""The versions of each card that a history has seen, by which a merge knows who edited it."""
+"""Which version of a card came from which, by which a merge knows whose may replace whose."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from hashlib import blake2s
+from itertools import islice
+from typing import NamedTuple
 
 from studytool.content.note import Note
 from studytool.scheduling.days import Day, Millis
@@ -30,40 +32,103 @@ def wording_in(version: str) -> str:
     return version.partition("+")[0]
 
 
-class Seen:
-    """From one history's `versions` events."""
+def names_of(note: Note) -> tuple[str, ...]:
+    """Its ids, oldest first."""
+    return (*note.was, note.id)
 
-    def __init__(self, events: Iterable[Event]) -> None:
-        self._sightings: dict[str, list[tuple[str, tuple[Millis, str]]]] = {}
-        self._events: set[tuple[Millis, str]] = set()
-        for event in events:
-            self._events.add(key := (event.at, event.subject))
-            for note_id, version in event.data["notes"].items():
-                self._sightings.setdefault(note_id, []).append((version, key))
 
-    def is_outdated(self, note_id: str, version: str, other: "Seen") -> bool:
-        """Whether the `other` side has had this side's version, and so moved on from it."""
-        if not self._has(note_id, version):
-            return other._has(note_id, version)
-        latest, event = self._latest(note_id)
-        return latest == version and event in other._events  # or else it is an edit back again
+class Holdings(NamedTuple):
+    """What one data folder last held."""
 
-    def news(self, versions: Mapping[str, str], now: Millis, today: Day) -> list[Event]:
-        """Events for the notes that have changed since they were last seen."""
-        changed = [pair for pair in versions.items() if self._latest(pair[0])[0] != pair[1]]
-        at = max([now, *(at + 1 for at, _ in self._events)])
-        batches = (
-            dict(changed[first : first + NOTES_PER_EVENT])
-            for first in range(0, len(changed), NOTES_PER_EVENT)
-        )
-        return [
-            Event(f"#versions {digest_of(notes)}", at, "versions", today, {"notes": notes})
-            for notes in batches
-        ]
+    revisions: dict[str, str]
+    """By note id."""
+    subject: str
+    """Of its last `versions` event."""
 
-    def _has(self, note_id: str, version: str) -> bool:
-        return any(seen == version for seen, _ in self._sightings.get(note_id, ()))
 
-    def _latest(self, note_id: str) -> tuple[str, tuple[Millis, str]]:
-        sightings = self._sightings.get(note_id, ())
-        return max(sightings, key=lambda sighting: sighting[1], default=("", (0, "")))
+class Lineage:
+    """A revision is a version with its ancestry, so an edit back again is a new one.
+
+    It is named by a digest of its version and its parents, or with no parents by its version.
+    """
+
+    def __init__(self) -> None:
+        self._edits: dict[str, list[str]] = {}
+        self._unlogged: dict[str, list[str]] = {}
+        self._last = (0, "")
+        """The time and subject of the latest event that has been read."""
+
+    def read(self, events: Iterable[Event]) -> Holdings:
+        """One history's `versions` events, which include those that it has imported.
+
+        Its own are the latest, the one that this comes `after`, and so on.
+        """
+        in_order = sorted(events, key=lambda event: (event.at, event.subject))
+        if not in_order:
+            return Holdings({}, "")
+        for event in in_order:
+            self._edits |= event.data["edits"]
+        last, revisions = in_order[-1], dict[str, str]()
+        self._last = max(self._last, (last.at, last.subject))
+        unread, subject = {event.subject: event.data for event in in_order}, last.subject
+        while data := unread.pop(subject, None):
+            for note_id, revision in data["notes"].items():
+                revisions.setdefault(note_id, revision)
+            subject = data["after"]
+        return Holdings(revisions, last.subject)
+
+    def revision_of(self, version: str, names: tuple[str, ...], held: Holdings) -> str:
+        """Of a card that is now in the folder that `held` tells of."""
+        last = next(filter(None, map(held.revisions.get, reversed(names))), None)
+        return self.joined(version, last) if last else version
+
+    def joined(self, version: str, *parents: str) -> str:
+        """The revision that has this version, and comes from all of these."""
+        for parent in parents:
+            is_latest = all(self.descends(parent, other) for other in parents if other != parent)
+            if is_latest and self._version(parent) == version:
+                return parent
+        edit = [version, *sorted(parents)]
+        if (revision := digest_of(edit)) not in self._edits:
+            self._edits[revision] = self._unlogged[revision] = edit
+        return revision
+
+    def descends(self, revision: str, earlier: str) -> bool:
+        return earlier in self._ancestry(revision)
+
+    def outdates(self, revision: str, other: str) -> bool:
+        """Whether it comes from `other`, or from a revision that a merge left as it was in that."""
+        if self.descends(other, revision):
+            return False
+        return not self._ancestry(revision).isdisjoint(self._ancestry(other, self._version(other)))
+
+    def news(self, revisions: dict[str, str], held: Holdings, now: Millis, day: Day) -> list[Event]:
+        """Events that say what is now held. Ours must stay the latest, even with no change."""
+        changed = [pair for pair in revisions.items() if held.revisions.get(pair[0]) != pair[1]]
+        if not changed and self._last[1] == held.subject:
+            return []
+        events: list[Event] = []
+        subject, at = held.subject, max(now, self._last[0] + 1)
+        notes, edits = iter(changed), iter(self._unlogged.items())
+        for _ in range(0, max(len(changed), len(self._unlogged), 1), NOTES_PER_EVENT):
+            data = {
+                "after": subject,
+                "notes": dict(islice(notes, NOTES_PER_EVENT)),
+                "edits": dict(islice(edits, NOTES_PER_EVENT)),
+            }
+            subject = f"#versions {digest_of(data)}"
+            events.append(Event(subject, at + len(events), "versions", day, data))
+        return events
+
+    def _version(self, revision: str) -> str:
+        return self._edits.get(revision, [revision])[0]
+
+    def _ancestry(self, revision: str, version: str = "") -> set[str]:
+        """With itself. Given a version, only as far back as it has had that."""
+        found, waiting = {revision}, [revision]
+        while waiting:
+            for parent in self._edits.get(waiting.pop(), [])[1:]:
+                if parent not in found and version in ("", self._version(parent)):
+                    found.add(parent)
+                    waiting.append(parent)
+        return found

@@ -1,7 +1,7 @@
 """Gathering what goes into a backup, and writing it."""
 
 import json
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -19,6 +19,7 @@ from studytool.store.backups.archive import (
     IMAGE_LIST,
     MANIFEST,
     Manifest,
+    entries_digest,
     excess_in,
 )
 from studytool.store.backups.belongings import Belongings
@@ -64,13 +65,21 @@ def write_backup(
     history: Snapshot,
     contents: Contents,
     today: Day,
-    news: Iterable[Event] = (),
+    news: Sequence[Event] = (),
     state: str = "",
 ) -> None:
     """Whole or not at all. `news` are events that the history does not hold yet."""
     lines = [f"{json.dumps(event)}\n".encode() for event in news]
-    manifest = Manifest(date_of(today).isoformat(), history.size + len(lines), history.last, state)
     config = {CONFIG_FILE: home / CONFIG_FILE} if (home / CONFIG_FILE).exists() else {}
+    sources = {**config, **contents.files, **contents.images}
+    manifest = Manifest(
+        day=date_of(today).isoformat(),
+        events=history.size + len(lines),
+        last=history.last,
+        state=state,
+        versions=news[-1].subject if news else "",
+        entries=entries_digest([MANIFEST, HISTORY, IMAGE_LIST, *sources]),
+    )
     with (
         replacing(path) as file,
         ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as zipped,
@@ -81,7 +90,7 @@ def write_backup(
             for chunk in chain(history.lines(), lines):
                 entry.write(chunk)
         zipped.writestr(IMAGE_LIST, json.dumps(contents.images_by_file))
-        for name, source in {**config, **contents.files, **contents.images}.items():
+        for name, source in sources.items():
             zipped.write(source, name, ZIP_STORED if name in contents.images else None)
         if excess := excess_in(zipped):
             raise UserError(f"No backup was made: it would hold {excess}. Copy {home} instead.")

@@ -4,5 +4,5 @@ cards:
   - id: from-anki
     front: From Anki
     back: With its review
-    guid: o`Z$zDOM*c
-    imported: '6xoeectj-oevhnolr-vuppkqbk-t6jvcml3'
+    guid: yZs_cPdbqG
+    imported: hxp76gki-oevhnolr-vuppkqbk-t6jvcml3-1798891837.0
