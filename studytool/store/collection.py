@@ -269,7 +269,7 @@ def open_collection(home: Path | None = None, clock: Clock = system_clock) -> It
 
 def _loss_notice(cache: Cache, log: Log) -> str:
     loss = cache.first_facts.get(HISTORY_LOST, "")
-    if not (loss or (log.is_new and replaying.had_events(cache))):
+    if not (loss or (log.is_new and replaying.had_events(cache.first_facts))):
         return ""
     from studytool.store.losses import loss_to_remember, notice_of
 

@@ -18,11 +18,12 @@ from studytool.store.backups.snapshot import Snapshot, snapshot_of
 from studytool.store.backups.target import require_free, require_no_loss
 from studytool.store.backups.versions import Lineage, names_of, version_of
 from studytool.store.backups.writing import gathered, write_backup
-from studytool.store.cache import CACHE_FILE, REPLAYED
+from studytool.store.cache import CACHE_FILE
 from studytool.store.collection import HISTORY_LOST
 from studytool.store.database import reader
 from studytool.store.delivery import MANIFEST, settle_if_interrupted
 from studytool.store.log import HISTORY_FILE, Log
+from studytool.store.replaying import had_events
 from studytool.store.settings import missing_folders
 
 
@@ -81,5 +82,5 @@ def _is_lost(home: Path, history: Snapshot) -> bool:
         facts = dict(cache.execute("SELECT name, value FROM facts"))
         if loss := facts.get(HISTORY_LOST):
             return not (history.size and history.follows(0, json.loads(loss)[1:]))
-        return not history.size and not str(facts.get(REPLAYED, "[0,")).startswith("[0,")
+        return not history.size and had_events(facts)
     return False
