@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from enum import IntEnum
-from functools import lru_cache
-from typing import NamedTuple
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING, NamedTuple
 
-import fsrs
-from fsrs.scheduler import DEFAULT_PARAMETERS
+if TYPE_CHECKING:  # loaded on first need, which `due` and the first card never have
+    import fsrs
 
 _ANY_DAY = datetime(2000, 1, 1, tzinfo=UTC)
 
@@ -25,21 +25,39 @@ class Memory(NamedTuple):
 
 
 class MemoryModel:
-    def __init__(self, parameters: Sequence[float] = ()) -> None:
-        """Raises ValueError for parameters that are not FSRS-6's."""
-        self._scheduler = fsrs.Scheduler(
-            parameters or DEFAULT_PARAMETERS,
+    def __init__(self, chosen: Sequence[float] = ()) -> None:
+        self.chosen = tuple(chosen)
+        """The student's own parameters, if any."""
+        # Cards start out along the same few paths, so a long replay asks the same thing often.
+        self.after = lru_cache(maxsize=20_000)(self._after)
+
+    @cached_property
+    def parameters(self) -> tuple[float, ...]:
+        """Raises ValueError if they are not FSRS-6's."""
+        return tuple(self._scheduler.parameters)
+
+    @cached_property
+    def _scheduler(self) -> "fsrs.Scheduler":
+        from fsrs.scheduler import DEFAULT_PARAMETERS, Scheduler
+
+        return Scheduler(
+            self.chosen or DEFAULT_PARAMETERS,
             learning_steps=(),
             relearning_steps=(),
             enable_fuzzing=False,
         )
-        self.parameters = self._scheduler.parameters
-        self._decay = -self.parameters[20]
-        self._factor: float = 0.9 ** (1 / self._decay) - 1
-        # Cards start out along the same few paths, so a long replay asks the same thing often.
-        self.after = lru_cache(maxsize=20_000)(self._after)
+
+    @cached_property
+    def _decay(self) -> float:
+        return -self.parameters[20]
+
+    @cached_property
+    def _factor(self) -> float:
+        return float(0.9 ** (1 / self._decay) - 1)
 
     def _after(self, memory: Memory | None, grade: Grade, elapsed_days: int) -> Memory:
+        import fsrs
+
         # `fsrs` counts 24-hour periods, so it is given two dates a whole number of days apart.
         card = fsrs.Card(card_id=0, due=_ANY_DAY, last_review=_ANY_DAY)
         if memory is not None:

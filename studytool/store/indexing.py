@@ -27,9 +27,7 @@ def outdated(db: sqlite3.Connection, files: Mapping[str, str]) -> dict[str, str 
     """The new stamp of each changed file; None for a file that has gone."""
     known = dict(db.execute("SELECT path, stamp FROM files"))
     current = {printable(path): printable(f"{stamp_of(path)}:{key}") for path, key in files.items()}
-    return {
-        path: current.get(path) for path in known | current if known.get(path) != current.get(path)
-    }
+    return {path: current.get(path) for path, _ in known.items() ^ current.items()}
 
 
 def reindex(db: sqlite3.Connection, files: Mapping[str, str]) -> set[str]:

@@ -64,4 +64,4 @@ def catch_up(cache: Cache, log: Log, model: MemoryModel, also: Iterable[str] = (
 
 
 def _position(bookmark: tuple[int, str], model: MemoryModel) -> str:
-    return json.dumps([*bookmark, model.parameters])
+    return json.dumps([*bookmark, model.chosen])

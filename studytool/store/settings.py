@@ -125,11 +125,10 @@ def _steps(value: Any) -> tuple[int, ...]:
 def _parameters(value: Any) -> tuple[float, ...]:
     try:
         listed = value.replace(",", " ").split() if isinstance(value, str) else value
-        parameters = tuple(map(float, listed))
-        MemoryModel(parameters)
+        chosen = tuple(map(float, listed))
+        return chosen and MemoryModel(chosen).parameters
     except (OverflowError, TypeError, ValueError):
         raise ValueError("the 21 FSRS-6 parameters, as Anki's deck options show them") from None
-    return parameters
 
 
 def _folders(value: Any) -> list[Path]:
