@@ -53,8 +53,10 @@ class Catalogue:
     def note(self, note_id: str) -> Note | None:
         return next((card.note for card, _ in self._cards("cards.note = ?", [note_id])), None)
 
-    def heir_of(self, note_id: str) -> Note | None:
-        """The note that `was` this one."""
+    def note_or_heir(self, note_id: str) -> Note | None:
+        """The note with this id, or else the one that `was` it."""
+        if note := self.note(note_id):
+            return note
         condition = "cards.id IN (SELECT card FROM aliases WHERE former = ?)"
         return next((card.note for card, _ in self._cards(condition, [note_id])), None)
 

@@ -137,7 +137,7 @@ class Sitting(ABC):
         """Show the card as its file now has it. The time `away` in the editor is not counted."""
         turn, catalogue = self._current, self.collection.catalogue
         turn.shown_at += away
-        heir = catalogue.note(turn.card.note.id) or catalogue.heir_of(turn.card.note.id)
+        heir = catalogue.note_or_heir(turn.card.note.id)
         card = next((c for c in (heir.cards if heir else ()) if c.number == turn.card.number), None)
         if turn.attempt and turn.is_answered:
             return  # it is graded as it was marked
