@@ -85,6 +85,7 @@ def add_card(collection: Collection, card: NewCard) -> Note:
                 raise UserError(
                     f"The card was not added: {error}, or add it as an image."
                 ) from None
+        collection.back_up_daily()
         for written, content in images.items():
             (change.path.parent / written).parent.mkdir(parents=True, exist_ok=True)
             write_atomically(change.path.parent / written, content)

@@ -40,7 +40,9 @@ def give_ids(collection: Collection, paths: Iterable[Path]) -> dict[Path, int]:
     with collection.changing_cards():
         for path in paths:
             if any(fault.message == NO_ID for fault in load_file(path).faults):
+                collection.back_up_daily()
                 rewrite(path, partial(with_fresh_ids, path)).save()
+    collection.refresh()
     return given
 
 
@@ -50,6 +52,7 @@ def attach_history(collection: Collection, typed: str, target: str) -> Card:
         card = collection.catalogue.find(target)
         note, former = card.note, _former_name(collection, typed, card)
         fields = {"was": [name.removeprefix(f"{note.deck}/") for name in (*note.was, former)]}
+        collection.back_up_daily()
         if not is_built_in(note):
             change = partial(with_fields, changes={note.line: fields})
             rewrite(Path(note.path), change, changing=[note.id]).save()

@@ -40,7 +40,6 @@ def command(paths: Sequence[Path], fix: bool, as_json: bool) -> None:
         elsewhere = collection.catalogue.ids_outside(files) if paths else set()
         notes, faults = check_files(files, folders, elsewhere)
         faults += [] if paths else missing_folders(collection.home, collection.settings)
-        collection.refresh()
         orphans = [] if paths else orphans_of(collection)
     for note in unchanged_overrides(notes):
         advice = "is unchanged; delete it, or later corrections to the card will not reach you"

@@ -184,10 +184,8 @@ class Collection:
 
     @contextmanager
     def changing_cards(self, *, dry_run: bool = False) -> Iterator[None]:
-        """Backed up, up to date, and with no other copy changing them meanwhile."""
+        """Up to date, and with no other copy changing them meanwhile."""
         with nullcontext() if dry_run else one_writer(self.home):
-            if not dry_run:
-                self.back_up_daily()
             self.refresh()
             yield
 

@@ -61,6 +61,7 @@ def deliver(
 ) -> None:
     """Call inside `one_writer`. `record` is kept in the log, as the receipt's data."""
     home, log = collection.home, collection.log
+    collection.back_up_daily()
     _settle(log, collection.tell)
     receipt = collection.event(f"#import {os.urandom(8).hex()}", "import", record)
     contents = {path.resolve(): content for path, content in files.items()}

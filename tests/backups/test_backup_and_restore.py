@@ -45,7 +45,6 @@ def test_a_new_machine_gets_everything_byte_for_byte(laptop, fresh):
     assert files_in(fresh.home / "cards") == files_in(cards)
     assert (fresh.home / "config.toml").read_bytes() == config.read_bytes()
     assert fresh.states() == laptop.states() != {}
-    assert fresh.daily()  # or the next import would make it
     once = fresh.everything()
     assert "nothing new" in fresh.run("import", path).stdout
     assert fresh.everything() == once

@@ -3,6 +3,7 @@
 import sqlite3
 from contextlib import closing
 
+import genanki
 from support import answer, run, run_json, session_on, write_cards
 
 from studytool.store import log
@@ -31,6 +32,19 @@ def test_there_is_no_migration_without_that_copy(home, clock, monkeypatch):
         patch.setattr(log, "MIGRATIONS", (*log.MIGRATIONS, ("DELETE FROM events",)))
         assert "No backup could be made" in run("stats").stderr
     assert run_json("stats")["reviews"] == 1
+
+
+def test_an_anki_import_backs_up_first_if_it_will_change_something(home, clock, tmp_path):
+    study(home, clock)
+    run("export", tmp_path / "mine.apkg", "--deck", "mine")
+    run_json("import", tmp_path / "mine.apkg")
+    package = genanki.Deck(1_500_000_000, "other")
+    package.add_note(genanki.Note(genanki.BASIC_MODEL, ["front", "back"]))
+    package.write_to_file(tmp_path / "other.apkg")
+    run_json("import", tmp_path / "other.apkg", "--dry-run")
+    assert not list(home.glob("backups/daily-*.zip"))
+    run_json("import", tmp_path / "other.apkg")
+    assert len(list(home.glob("backups/daily-*.zip"))) == 1
 
 
 def test_a_damaged_history_names_the_backup_that_brings_it_back(home, clock):

@@ -20,7 +20,7 @@ from studytool.exchange.packages.reader import PackageReader
 from studytool.exchange.packages.tally import Tally
 from studytool.progress import working
 from studytool.store.collection import Collection
-from studytool.store.delivery import deliver, one_writer
+from studytool.store.delivery import deliver
 
 
 class Imported(NamedTuple):
@@ -34,8 +34,7 @@ class Imported(NamedTuple):
 def import_package(
     collection: Collection, path: Path, deck: str = "", topic: str = "", *, dry_run: bool = False
 ) -> Imported:
-    with one_writer(collection.home), collector_paused(), working("Importing"):
-        collection.refresh()
+    with collection.changing_cards(dry_run=dry_run), collector_paused(), working("Importing"):
         plan, reader, history = _planned(collection, path, deck, topic)
         first = list(islice(history.events, 1))
         if dry_run:
